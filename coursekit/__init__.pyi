@@ -1,5 +1,4 @@
 from . import datasets as datasets
-from .datasets.table import load_table as load_table
 from .display import plot as plot
 from .display.explore import explore as explore
 from .display.progress import ProgressBar as ProgressBar
@@ -107,6 +106,7 @@ from .methods.stopping.significance import split_t_test as split_t_test
 from .practice.checker import check as check
 from .practice.checker import hint as hint
 from .practice.checker import require as require
+from .tables.load import load_table as load_table
 from .workflows.checklist.run import checklist as checklist
 from .workflows.extractor import Extractor as Extractor
 from .workflows.leak import unseen_and_leaky as unseen_and_leaky

@@ -1,4 +1,4 @@
-"""``coursekit check`` for a student, and ``coursekit grade`` for a class."""
+"""``coursekit grade``: mark a class."""
 
 import asyncio
 import signal
@@ -12,27 +12,7 @@ from .gradebook import Gradebook, feedback_folder
 from .kernel import Limits
 from .marking import Marks, mark
 from .roster import roster
-from .submission import Submission, Unreadable, exercises_of, read_submission
-
-
-def check(paths: list[Path], limits: Limits) -> bool:
-    """Print the progress in each notebook, and return whether everything passed."""
-    paths = [
-        p
-        for path in paths
-        for p in (sorted(path.glob("*.ipynb")) if path.is_dir() else []) or [path]
-    ]
-    submissions, notes = _read(paths)
-    for note in notes:
-        print(note)
-    passed = total = 0
-    for submission in submissions:
-        marks = asyncio.run(mark(submission, limits, seed=0))
-        passed, total = passed + marks.passed, total + len(marks.verdicts)
-        print(f"{marks}\n", flush=True)
-    if len(submissions) > 1:
-        print(f"In all, {passed} of {total} passed.")
-    return passed == total and not notes
+from .submission import Submission, exercises_of, read_all
 
 
 def grade(folder: Path, out: Path, limits: Limits, jobs: int, only: list[str]) -> None:
@@ -45,7 +25,7 @@ def grade(folder: Path, out: Path, limits: Limits, jobs: int, only: list[str]) -
     feedback = {p.resolve() for p in out.parent.glob("*-feedback")} | {
         feedback_folder(out).resolve()
     }
-    work = {name: _read(paths) for name, paths in roster(folder, known, feedback).items()}
+    work = {name: read_all(paths) for name, paths in roster(folder, known, feedback).items()}
     if not work:
         raise ValueError(f"{folder} holds no notebooks and no students' folders.")
     handed_in = {
@@ -91,16 +71,6 @@ async def _grade_all(
         async with asyncio.TaskGroup() as workers:
             for _ in range(jobs):
                 workers.create_task(worker(bar))
-
-
-def _read(paths: list[Path]) -> tuple[list[Submission], list[str]]:
-    submissions, notes = [], []
-    for path in paths:
-        try:
-            submissions.append(read_submission(path))
-        except Unreadable as reason:
-            notes.append(f"{path.name} {reason}")
-    return submissions, notes
 
 
 def _best_of_each_lesson(marks: list[Marks]) -> list[Marks]:

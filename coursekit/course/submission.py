@@ -52,6 +52,17 @@ def read_submission(path: Path) -> Submission:
     return Submission(path, code, _lessons("\n".join(code.values())))
 
 
+def read_all(paths: list[Path]) -> tuple[list[Submission], list[str]]:
+    """The notebooks that can be read, and a note on each that can't."""
+    submissions, notes = [], []
+    for path in paths:
+        try:
+            submissions.append(read_submission(path))
+        except Unreadable as reason:
+            notes.append(f"{path.name} {reason}")
+    return submissions, notes
+
+
 def _lessons(code: str) -> tuple[str, ...]:
     named = set(
         re.findall(r"""(?:^def\s+|\bcheck\(\s*["']|^(?=\w+\s*=))(\w+)""", code, re.MULTILINE)

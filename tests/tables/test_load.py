@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import coursekit as ck
-from coursekit.datasets import table_rows
+from coursekit.tables import rows as table_rows
 
 CLEAN = "age,weight,town,outcome\n34,1070.5,Tampere,ill\n51,,Jyväskylä,well\n29,-0.125,Oulu,ill\n"
 EXPECTED = {

@@ -10,10 +10,10 @@ from unicodedata import normalize
 
 import pandas as pd
 
+from ..datasets.dataset import Dataset
 from ..methods.inputs import check_choice
-from .dataset import Dataset
-from .table_numbers import MISSING, ambiguous, first_in_doubt, shown_mark, typed
-from .table_rows import Row, plain, sheet_rows, text_rows
+from .numbers import MISSING, ambiguous, first_in_doubt, shown_mark, typed
+from .rows import Row, plain, sheet_rows, text_rows
 
 WORKBOOKS = (".xlsx", ".xlsm")
 OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")

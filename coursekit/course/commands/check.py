@@ -1,0 +1,25 @@
+"""The options of ``coursekit check``."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from .limits import add_limits
+
+
+def add_to(commands: Any) -> None:
+    """Add this command to argparse's subparsers."""
+    command = commands.add_parser("check", help="show your progress in saved exercise notebooks")
+    command.add_argument(
+        "notebooks", metavar="NOTEBOOK", nargs="+", type=Path, help="or a folder of them"
+    )
+    add_limits(command)
+    command.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    """Check, and return 0 if everything passed."""
+    from ..check import check
+    from ..kernel import Limits
+
+    return 0 if check(options.notebooks, Limits(options.timeout, options.memory)) else 1
