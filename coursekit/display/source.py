@@ -2,6 +2,10 @@
 
 import ast
 import inspect
+import re
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
@@ -12,15 +16,31 @@ from pygments.lexers import PythonLexer
 
 from .page import STYLESHEET
 
+PACKAGE = Path(__file__).parents[1]
+
 
 def source(*functions: Any) -> None:
     """Show the code that runs when these functions are called.
 
-    Each docstring is cut to its first line; ``help(function)`` has the rest.
+    Give a function, or the name of one inside the library, wherever it lies:
+    ``ck.source("e_step", "m_step")`` or ``ck.source("NearestMean.added")``. Each docstring is cut
+    to its first line; ``help(function)`` has the rest.
     """
-    code = "\n\n".join(listing(function) for function in functions)
+    code = "\n\n".join(listing(named(f) if isinstance(f, str) else f) for f in functions)
     html = highlight(code, PythonLexer(), HtmlFormatter(noclasses=True, cssclass="ck-source"))
     display(HTML(f'{STYLESHEET}<div style="color: #222">{html}</div>'))
+
+
+def named(name: str) -> Any:
+    """The one function, class or method of the library that has this name."""
+    outer, *inner = name.split(".")
+    definition = re.compile(rf"^(def|class) {re.escape(outer)}\b", re.MULTILINE)
+    files = [path for part in ("methods", "workflows") for path in (PACKAGE / part).rglob("*.py")]
+    homes = [path for path in files if definition.search(path.read_text("utf-8"))]
+    if len(homes) != 1:
+        raise ValueError(f"The library has {len(homes) or 'no'} functions named {outer!r}.")
+    module = ".".join(homes[0].relative_to(PACKAGE.parent).with_suffix("").parts)
+    return reduce(getattr, [outer, *inner], import_module(module))
 
 
 def listing(function: Any) -> str:
