@@ -27,6 +27,7 @@ from .methods.criteria.least_squares import training_fit as training_fit
 from .methods.criteria.leave_one_out import leave_one_out as leave_one_out
 from .methods.criteria.mahalanobis import mahalanobis as mahalanobis
 from .methods.criteria.validation import cross_validated as cross_validated
+from .methods.declarations import declare as declare
 from .methods.embedded.elimination import l0_rescaling as l0_rescaling
 from .methods.embedded.elimination import recursive_elimination as recursive_elimination
 from .methods.embedded.importance import permutation_importance as permutation_importance

@@ -1,6 +1,7 @@
 """Inputs on which other libraries have failed, as test classes for any score or selection method.
 
-Subclass one in a test file, and give it a fixture named ``score`` or ``select``.
+Subclass one in a test file, and give it a fixture named ``score`` or ``select``. What holds for
+any function of a table, such as the forms that X and y may take, is in test_every_function.py.
 """
 
 import numpy as np
@@ -38,64 +39,8 @@ def forms(X):
     }
 
 
-class AnyMethod:
-    """Needs a fixture ``result``: a function of X and y (two classes) that gives numbers."""
-
-    def test_the_form_of_x_does_not_matter(self, result):
-        X, y = sample()
-        expected = result(X, y)
-        for name, form in forms(X).items():
-            np.testing.assert_allclose(result(form, y), expected, 1e-6, 1e-9, err_msg=name)
-
-    def test_the_form_of_the_labels_does_not_matter(self, result):
-        X, y = sample()
-        words = np.array(["healthy", "ill"])[y]
-        for labels in (
-            words,
-            list(words),
-            y == 1,
-            y + 1,
-            y * 1.0,
-            y[:, None],
-            pd.Categorical(words),
-            pd.Series(y, dtype="Int8"),
-        ):
-            np.testing.assert_allclose(result(X, labels), result(X, y), 1e-9, 1e-12)
-
-    def test_the_input_is_not_changed(self, result):
-        X, y = sample()
-        result(X, y)
-        assert np.array_equal(X, sample()[0]) and np.array_equal(y, sample()[1])
-
-    @pytest.mark.parametrize("bad", [np.nan, np.inf])
-    def test_a_missing_value_is_refused_by_column(self, result, bad):
-        X, y = sample()
-        X[7, 2] = bad
-        with pytest.raises(ValueError, match="'weight'"):
-            result(pd.DataFrame(X, columns=["a", "b", "weight", "c", "d"]), y)
-        with pytest.raises(ValueError, match="'x2'"):
-            result(sparse.csr_array(X), y)
-
-    def test_unusable_input_is_refused_with_its_cause(self, result):
-        X, y = sample()
-        for cause, *arguments in [
-            ("one class", X, 0 * y),
-            ("60 rows", X, y[:-1]),
-            ("2 rows", X[:1], y[:1]),
-            ("NaN", X, np.r_[np.nan, y[1:]]),
-            ("indexes", pd.DataFrame(X), pd.Series(y)[::-1]),
-            ("'town'", pd.DataFrame(X).assign(town="Tampere"), y),
-        ]:
-            with pytest.raises(ValueError, match=cause):
-                result(*arguments)
-
-
-class AnyScore(AnyMethod):
+class AnyScore:
     """Needs a fixture ``score``."""
-
-    @pytest.fixture
-    def result(self, score):
-        return score
 
     def test_a_constant_scores_least(self, score):
         X, y = sample()
@@ -144,12 +89,8 @@ class AnyClassScore(AnyScore):
             score(X, [f"patient {i}" for i in range(60)])
 
 
-class AnySelection(AnyMethod):
+class AnySelection:
     """Needs a fixture ``select``: a function of X, y and k that gives a Selection."""
-
-    @pytest.fixture
-    def result(self, select):
-        return lambda X, y: select(X, y, 2).features
 
     @pytest.mark.parametrize("k", [0, 6, -1, 1.5])
     def test_an_impossible_k_is_refused_with_the_range(self, select, k):

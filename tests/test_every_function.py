@@ -8,7 +8,8 @@ from copy import deepcopy
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.linear_model import LogisticRegression
+from scipy import sparse
+from sklearn.linear_model import LinearRegression, LogisticRegression
 
 import coursekit as ck
 from tests.awkward import forms, sample
@@ -35,75 +36,135 @@ FUNCTIONS = [
 ]
 #: These two are documented: categories are not numbers, and a sparse table keeps its zeros.
 DIFFER = {("checklist", "categorical"), ("discretise", "csr"), ("discretise", "coo")}
-pytestmark = pytest.mark.parametrize("name", FUNCTIONS)
+#: Options that take another route through a function, and so are tried as well.
+ROUTES = {
+    "cross_validated": [{"model": m} for m in ("naive_bayes", "least_squares", LinearRegression())],
+    "saliency": [{"refit": False}],
+    "probe_forward": [{"kind": "gaussian"}],
+    "mrmr": [{"scheme": "quotient"}],
+}
+#: These hand X to a model that is not ours, or return values of X itself.
+MIND_AN_OFFSET = {"sensitivity", "permutation_importance", "make_probes", "checklist"}
+CASES = [(name, route) for name in FUNCTIONS for route in [{}, *ROUTES.get(name, [])]]
 
 
-def call(name, X, y):
+def each(cases):
+    ids = [" ".join([name, *map(str, route.values())]) for name, route in cases]
+    return pytest.mark.parametrize("case", cases, ids=ids)
+
+
+every = each(CASES)
+supervised = each([c for c in CASES if "y" in inspect.signature(getattr(ck, c[0])).parameters])
+
+
+def call(case, X, y):
+    name, route = case
     function, rows = getattr(ck, name), np.arange(np.shape(X)[0])
     known = NEEDS | {"X": X, "y": y, "groups": rows // 4, "Z": np.c_[rows, rows % 7]}
     if name.endswith(("_separability", "_likelihood")):
         known["clusters"] = y
     parameters = inspect.signature(function).parameters.values()
     required = [p.name for p in parameters if p.default is p.empty and p.kind < p.VAR_KEYWORD]
-    return numbers(function(**{p: known[p] for p in required} | SPECIAL.get(name, {})), X)
+    return numbers(function(**{p: known[p] for p in required} | SPECIAL.get(name, {}) | route), X)
 
 
 def numbers(result, X):
     """Any result, as a flat array."""
     if isinstance(result, ck.Criterion):
-        return np.array([result([j]) for j in range(result.d)])
+        held, others = (0,), np.arange(1, result.d)
+        moves = [result.added(held, others), result.removed((0, 1))] if len(others) else []
+        return np.concatenate([result.values([(j,) for j in range(result.d)]), *moves])
     if callable(result):
-        return np.asarray(result(X), float)
+        return np.unique(result(X), return_inverse=True)[1]
     for part in ("features", "Z", "weights", "best"):
         if hasattr(result, part):
             return numbers(getattr(result, part), X)
     if dataclasses.is_dataclass(result) or hasattr(result, "_asdict"):
         parts = result._asdict() if hasattr(result, "_asdict") else vars(result)
         kept = [p for p in parts.values() if isinstance(p, float | np.ndarray)]
+        kept = [
+            np.unique(p, return_inverse=True)[1] if p is parts.get("predicted") else p for p in kept
+        ]
         return np.concatenate([np.ravel(p) for p in kept]).astype(float)
     return np.ravel(result.toarray() if hasattr(result, "toarray") else result).astype(float)
 
 
-def same_or_refused(name, X, y, expected=None):
-    """A refusal counts as clear if it is a ValueError that the course itself raised."""
+def answer_or_refusal(case, X, y):
+    """None if it is refused clearly: by a ValueError that the course itself raised."""
     try:
-        got = call(name, X, y)
+        got = call(case, X, y)
     except ValueError as error:
         last = traceback.extract_tb(error.__traceback__)[-1]
         assert "coursekit" in last.filename and last.line.startswith("raise"), error
-        return False
+        return None
     assert not np.isnan(got).any()
-    if expected is not None:
-        np.testing.assert_allclose(got, expected, 1e-4, 1e-6)
-    return True
+    return got
 
 
-def test_the_form_of_the_table_does_not_matter_and_it_is_not_changed(name):
-    X, y = sample()
-    expected = call(name, X, y)
+def assert_same(got, expected, label=""):
+    np.testing.assert_allclose(got, expected, 1e-5, 1e-6, err_msg=label)
+
+
+@every
+def test_the_form_of_the_table_does_not_matter_and_it_is_not_changed(case):
+    (X, y), name = sample(), case[0]
+    expected = call(case, X, y)
     assert expected.size and np.array_equal(X, sample()[0]) and np.array_equal(y, sample()[1])
     for label, form in forms(X).items():
-        if "offset" not in label and (name, label) not in DIFFER:
-            before = deepcopy(form)
-            accepted = same_or_refused(name, form, y, expected)
-            assert accepted or label in ("csr", "coo") or name == "checklist", label
-            assert not isinstance(form, np.ndarray | pd.DataFrame) or np.all(form == before), label
+        if (name, label) in DIFFER or ("offset" in label and name in MIND_AN_OFFSET):
+            continue
+        before = deepcopy(form)
+        got = answer_or_refusal(case, form, y) if name == "checklist" else call(case, form, y)
+        assert_same(expected if got is None else got, expected, label)
+        assert not isinstance(form, np.ndarray | pd.DataFrame) or np.all(form == before), label
 
 
-def test_small_unsigned_numbers_do_not_wrap_round(name):
+@supervised
+def test_the_form_of_the_labels_does_not_matter(case):
+    X, y = sample()
+    words, expected = np.array(["healthy", "ill"])[y], call(case, X, y)
+    numeric = [y == 1, y + 1, y * 1.0, y[:, None], pd.Series(y, dtype="Int8")]
+    for labels in [words, list(words), pd.Categorical(words), *numeric]:
+        assert_same(call(case, X, labels), expected, repr(labels)[:40])
+
+
+@every
+def test_small_unsigned_numbers_do_not_wrap_round(case):
     X, y = sample()
     X = 3 * (X - X.min())
     assert 128 < X.max() < 256
-    assert same_or_refused(name, X.astype(np.uint8), y.astype(np.uint8), call(name, X, y))
+    assert_same(call(case, X.astype(np.uint8), y.astype(np.uint8)), call(case, X, y))
 
 
-def test_a_column_vector_serves_as_y(name):
-    X, y = sample()
-    same_or_refused(name, X, y[:, None], call(name, X, y))
-
-
+@every
 @pytest.mark.parametrize("shape", [(1, 5), (2, 5), (60, 1), (0, 5), (60, 0)])
-def test_the_smallest_tables(name, shape):
+def test_the_smallest_tables(case, shape):
     X, y = sample()
-    accepted = same_or_refused(name, X[: shape[0], 1:][:, : shape[1]], y[: shape[0]])
-    assert not accepted or 0 not in shape
+    got = answer_or_refusal(case, X[: shape[0], 1:][:, : shape[1]], y[: shape[0]])
+    assert got is None or 0 not in shape
+
+
+@each([case for case in CASES if case[0] != "checklist"])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, "heavy"])
+def test_a_cell_that_is_no_number_is_refused_by_column(case, bad):
+    X, y = sample()
+    frame = pd.DataFrame(X, columns=["a", "b", "weight", "c", "d"])
+    frame["weight"] = [bad, *X[1:, 2]]
+    with pytest.raises(ValueError, match="'weight'"):
+        call(case, frame, y)
+    if bad != "heavy":
+        with pytest.raises(ValueError, match="'x2'"):
+            call(case, sparse.csr_array(frame.to_numpy()), y)
+
+
+@supervised
+def test_an_unusable_target_is_refused_with_its_cause(case):
+    X, y = sample()
+    for cause, *arguments in [
+        ("one class", X, 0 * y),
+        ("60 rows", X, y[:-1]),
+        ("NaN", X, np.r_[np.nan, y[1:]]),
+        ("indexes", pd.DataFrame(X), pd.Series(y)[::-1]),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            call(case, *arguments)

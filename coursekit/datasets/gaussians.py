@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.special import ndtr
 
-from ..methods.bayes import bayes_error, check_gap
+from ..methods.bayes import bayes_error
+from ..methods.bayes.gaps import check_gap
 from ..methods.inputs import check_count, check_number
 from ..methods.types import Matrix, Vector
 from .dataset import Dataset

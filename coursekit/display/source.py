@@ -44,7 +44,7 @@ def named(name: str) -> Any:
 
 
 def listing(function: Any) -> str:
-    """A function's source, with its docstring cut to the first line."""
+    """A function's source, less its decorators, with its docstring cut to the first line."""
     code = dedent(inspect.getsource(function))
     definition: Any = ast.parse(code).body[0]
     lines = code.splitlines()
@@ -53,4 +53,4 @@ def listing(function: Any) -> str:
     ):
         node = definition.body[0]
         lines[node.lineno - 1 : node.end_lineno] = [f'    """{doc.splitlines()[0]}"""']
-    return "\n".join(lines)
+    return "\n".join(lines[definition.lineno - 1 :])

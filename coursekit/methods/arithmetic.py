@@ -21,9 +21,23 @@ def exceeds(a: Any, b: Any) -> Any:
     return a * (1 - ROUNDING * np.sign(a)) > b
 
 
+def tied(a: float, b: float) -> bool:
+    """Whether two values differ by no more than rounding."""
+    return not (exceeds(a, b) or exceeds(b, a))
+
+
 def first_best(values: Scores) -> int:
     """The position of the highest value; of tied values, the first."""
     return int(np.argmin(exceeds(np.max(values), values)))
+
+
+def within_one_error(means: Scores, errors: Any) -> int:
+    """The one-standard-error rule, for candidates in order from the simplest.
+
+    Return the place of the first whose mean falls short of the best by no more than its error.
+    """
+    good_enough = ~exceeds(means.max() - errors, means)
+    return int(np.flatnonzero(good_enough)[0])
 
 
 def ranked(scores: Scores) -> Indices:

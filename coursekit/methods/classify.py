@@ -6,14 +6,28 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
-from .inputs import check_matrix, feature_names
+from .inputs import check_table, dense, feature_names
 from .targets import check_column, class_labels
-from .types import Matrix, Table, Target, Vector
+from .types import Labels, Matrix, Table, Target, Vector
 
 #: The most cells of a sparse table that will be made dense.
 SPARSE_CELLS = 10**7
+
+
+def class_means(X: Matrix, members: Matrix) -> Matrix:
+    """Train. members[c, i] is 1 if row i is in class c, and 0 if it is not."""
+    return members @ X / members.sum(axis=1, keepdims=True)
+
+
+def distances_to_means(rows: Matrix, means: Matrix) -> Matrix:
+    """Measure: the squared distance, which is a sum over the features, the last axis."""
+    return ((rows - means) ** 2).sum(axis=-1)
+
+
+def nearest_class(distances: Matrix) -> Labels:
+    """Decide. distances[c, i] is the distance from row i to the mean of class c."""
+    return distances.argmin(axis=0)
 
 
 def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
@@ -31,11 +45,11 @@ def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
     """
     rows, labels = _training_rows(X, y)
     classes = np.unique(labels)
-    means = np.array([rows[labels == c].mean(axis=0) for c in classes])
+    means = class_means(rows, 1.0 * (labels == classes[:, None]))
 
     def classify(new: Table) -> Vector:
-        distances = cdist(_new_rows(new, like=X), means)  # rows by classes
-        return classes[distances.argmin(axis=1)]
+        new = _new_rows(new, like=X)
+        return classes[nearest_class(np.array([distances_to_means(new, mean) for mean in means]))]
 
     return classify
 
@@ -56,18 +70,13 @@ def _new_rows(new: Any, like: Table) -> Matrix:
     if isinstance(new, pd.DataFrame) and isinstance(like, pd.DataFrame):
         if feature_names(new) != feature_names(like):
             raise ValueError("The new rows need the training rows' columns, in the same order.")
-    if shape[0] > 1:
-        return _small_matrix(new)
-    # The check of a table wants two rows.
-    if isinstance(new, pd.DataFrame):
-        return _small_matrix(new.iloc[[0, 0]])[:1]
-    return _small_matrix((sparse.vstack if sparse.issparse(new) else np.vstack)([new, new]))[:1]
+    return _small_matrix(new, fewest_rows=1)
 
 
-def _small_matrix(X: Table) -> Matrix:
+def _small_matrix(X: Table, fewest_rows: int = 2) -> Matrix:
     if sparse.issparse(X) and np.prod(X.shape) > SPARSE_CELLS:
         raise ValueError(
             f"nearest_mean takes sparse tables of up to {SPARSE_CELLS:,} cells, and this one has "
             f"{np.prod(X.shape):,}. Use ck.cross_validated, or scikit-learn's NearestCentroid."
         )
-    return check_matrix(X)
+    return dense(check_table(X, fewest_rows=fewest_rows))

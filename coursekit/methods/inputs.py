@@ -21,7 +21,7 @@ def feature_names(X: Table) -> tuple[str, ...]:
     return tuple(f"x{j}" for j in range(np.shape(X)[1]))
 
 
-def check_table(X: Table, *, allow_nan: bool = False) -> Any:
+def check_table(X: Table, *, allow_nan: bool = False, fewest_rows: int = 2) -> Any:
     """Return X as a 2-D array of numbers, or a CSC array if it is sparse. It may share memory."""
     table = _numbers(X)
     if table.ndim != 2:
@@ -29,10 +29,10 @@ def check_table(X: Table, *, allow_nan: bool = False) -> Any:
             f"X must have rows and columns, but its shape is {table.shape}. "
             "For one feature, use X.reshape(-1, 1)."
         )
-    if table.shape[0] < 2 or table.shape[1] < 1:
+    if table.shape[0] < fewest_rows or table.shape[1] < 1:
         raise ValueError(
             f"X has {table.shape[0]} sample(s) and {table.shape[1]} feature(s); "
-            "at least 2 rows and 1 column are needed."
+            f"at least {fewest_rows} rows and 1 column are needed."
         )
     if table.dtype.kind == "f":
         _refuse_non_finite(X, table, allow_nan)
@@ -42,6 +42,26 @@ def check_table(X: Table, *, allow_nan: bool = False) -> Any:
 def check_matrix(X: Table) -> Matrix:
     """Return X as a dense float array, for methods that need all of it at once."""
     return dense(check_table(X))
+
+
+def for_estimator(X: Table) -> Any:
+    """Return X as a user's estimator should get it: NaN allowed, and a DataFrame as it is.
+
+    The estimator may find columns by name or type, and may encode text. Names that scikit-learn
+    refuses, repeated or of mixed types, are dropped.
+    """
+    if not isinstance(X, pd.DataFrame) or _is_sparse_frame(X):
+        return check_table(X, allow_nan=True)
+    if not X.columns.is_unique or len({isinstance(name, str) for name in X.columns}) != 1:
+        return check_table(X, allow_nan=True)
+    if (numbers := X.select_dtypes(["number", "bool"])).shape[1]:
+        check_table(numbers, allow_nan=True)
+    return X
+
+
+def by_position(X: Any) -> Any:
+    """What indexes a DataFrame or any other table by the numbers of its rows and columns."""
+    return X.iloc if isinstance(X, pd.DataFrame) else X
 
 
 def dense(X: Any) -> Matrix:
@@ -112,10 +132,15 @@ def check_choice(name: str, value: Any, choices: Collection[Any]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
+def _is_sparse_frame(X: Table) -> bool:
+    return isinstance(X, pd.DataFrame) and all(
+        isinstance(t, pd.SparseDtype) and t.fill_value == 0 for t in X.dtypes
+    )
+
+
 def _numbers(X: Table) -> Any:
-    if isinstance(X, pd.DataFrame) and {type(t) for t in X.dtypes} == {pd.SparseDtype}:
-        if all(t.fill_value == 0 for t in X.dtypes):
-            X = X.sparse.to_coo()
+    if _is_sparse_frame(X) and X.shape[1]:
+        X = X.sparse.to_coo()
     table: Any = sparse.csc_array(X) if sparse.issparse(X) else np.asarray(X)
     if table.dtype.kind in "biuf":
         if sparse.issparse(table) and not table.has_canonical_format:

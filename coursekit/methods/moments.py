@@ -6,18 +6,24 @@ from scipy.sparse import issparse
 from .types import Labels, Matrix, Vector
 
 
+def squares(X: Matrix) -> Vector:
+    """Each column's sum of squares."""
+    return np.einsum("i...,i...->...", X, X)
+
+
 def weighted_moments(X: Matrix, weights: Matrix) -> tuple[Matrix, Matrix]:
     """Each column's mean and variance under each row of weights, which sums to 1."""
-    means, squares = weights @ X, weights @ (X * X)
-    variances = squares - means**2
-    return means, np.where(variances > 1e-14 * squares, variances, 0.0)  # below that it is rounding
+    means, mean_squares = weights @ X, weights @ (X * X)
+    variances = mean_squares - means**2
+    # Where the two terms agree to 14 digits, their difference is only rounding.
+    return means, np.where(variances > 1e-14 * mean_squares, variances, 0.0)
 
 
 def column_variances(X: Matrix) -> Vector:
     """Each column's variance."""
     n = X.shape[0]
-    squares = (X * X).sum(axis=0) if issparse(X) else np.einsum("ij,ij->j", X, X)
-    return squares / n - (np.ones(n) @ X / n) ** 2
+    totals = (X * X).sum(axis=0) if issparse(X) else squares(X)
+    return totals / n - (np.ones(n) @ X / n) ** 2
 
 
 def class_moments(X: Matrix, y: Labels) -> tuple[Vector, Matrix, Matrix]:

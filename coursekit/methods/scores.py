@@ -30,11 +30,15 @@ def by_blocks(
 
 
 def feature_score(
-    target: Callable[[Table, Target], Vector] = class_labels, *, moments: bool = False
+    target: Callable[[Table, Target], Vector] = class_labels,
+    *,
+    moments: bool = False,
+    within: tuple[float, float] | None = None,
 ) -> Callable[[Score], Score]:
     """Turn a formula for a clean block of columns into a score for any table.
 
-    `target` checks and converts y. For `moments`, see :func:`by_blocks`.
+    `target` checks and converts y. For `moments`, see :func:`by_blocks`. Scores are kept `within`
+    their range, which rounding could overstep.
     """
 
     def decorate(formula: Score) -> Score:
@@ -43,7 +47,8 @@ def feature_score(
             table, y = check_table(X), target(X, y)
 
             def of_block(block: Matrix) -> Scores:
-                return formula(block, y, *args, **options)
+                scores = formula(block, y, *args, **options)
+                return scores if within is None else scores.clip(*within)
 
             if moments and not issparse(table) and table.dtype == float and not has_offset(table):
                 # With nothing to subtract there is no copy to keep in the cache.

@@ -1,7 +1,7 @@
 """The one result of every method that selects: the subset, and each step on the way to it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from .results import Frozen
-from .types import Scores, Subset, Vector
+from .types import Indices, Scores, Subset, Vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,21 @@ class Step(Frozen):
     feature: int | None = None
     tried: Any = ()
     values: Scores = field(default_factory=lambda: np.empty(0))
+
+    def renumbered(self, columns: Sequence[int] | Indices) -> "Step":
+        """A step that was taken among some columns of a table, in the whole table's numbers."""
+        numbers = np.asarray(columns)
+
+        def whole(subset: Subset) -> Subset:
+            return tuple(numbers[list(subset)].tolist())
+
+        one_by_one = isinstance(self.tried, np.ndarray)
+        return replace(
+            self,
+            subset=whole(self.subset),
+            feature=None if self.feature is None else int(numbers[self.feature]),
+            tried=numbers[self.tried] if one_by_one else tuple(map(whole, self.tried)),
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,6 +91,10 @@ class Selection(Frozen):
     def evaluations(self) -> int:
         """How many candidates were valued in all."""
         return sum(len(step.values) for step in self.steps)
+
+    def of_size(self, k: int) -> Subset:
+        """What a method with nested subsets would have kept for a smaller k: its first k picks."""
+        return self.subset[:k]
 
     def describe(self, subset: Sequence[int], most: int = 6) -> str:
         """A subset as text, cut short if it is long."""

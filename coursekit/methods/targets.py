@@ -40,8 +40,11 @@ def check_column(X: Table, y: Target, name: str = "y") -> Vector:
     return column
 
 
-def class_labels(X: Table, y: Target) -> Labels:
-    """Return the classes numbered 0, 1, ... in the sorted order of their labels."""
+def class_labels(X: Table, y: Target, remedy: str = "") -> Labels:
+    """Return the classes numbered 0, 1, ... in the sorted order of their labels.
+
+    `remedy` ends the message that refuses a quantity, if the caller has a way to take one.
+    """
     column = check_column(X, y)
     labels, classes = pd.factorize(column, sort=True)
     if len(classes) == 1:
@@ -49,14 +52,20 @@ def class_labels(X: Table, y: Target) -> Labels:
     if len(classes) == len(labels) and not _has_fractions(column):
         raise ValueError(
             "y has one row per class: it looks like an ID or a continuous target, "
-            "and this method needs classes."
+            f"and this method needs classes.{remedy}"
         )
     if len(classes) > 2 and not _is_named(y, column) and _is_quantity(column):
         raise ValueError(
             f"y looks continuous ({len(classes)} different numbers), and this method needs "
-            "classes. If they are classes, pass them as text: y.astype(str)."
+            f"classes. If they are classes, pass them as text: y.astype(str).{remedy}"
         )
     return labels
+
+
+def own_labels(X: Table, y: Target) -> Vector:
+    """The classes for an estimator: the user's own labels, since ``class_weight`` names those."""
+    column = check_column(X, y)
+    return class_labels(X, y) if _has_fractions(column) else column
 
 
 def quantity(X: Table, y: Target) -> Vector:

@@ -79,21 +79,25 @@ def compare(
     cases: Sequence[Case],
     mistakes: Mapping[str, Answer],
     same: Callable[[Any, Any], bool] = close,
+    also_right: Sequence[Answer] = (),
 ) -> None:
     """Fail unless the answer agrees with `right` on every case. Put the smallest case first.
 
     `mistakes` maps a diagnosis to a function that makes that mistake. The one that behaves like
-    the answer on all the cases is reported, with the first case that shows it.
+    the answer on all the cases is reported, with the first case that shows it. An answer that
+    agrees throughout with one of `also_right` passes too.
     """
     for case in cases:
         got, expected = call(answer, case), call(right, case)
         if not same(got, expected):
             results = [_try(answer, c) for c in cases]
-            likely = (
-                diagnosis
-                for diagnosis, wrong in mistakes.items()
-                if all(_alike(r, _try(wrong, c), same) for r, c in zip(results, cases))
-            )
+
+            def behaves_like(other: Answer, results: list[Any] = results) -> bool:
+                return all(_alike(r, _try(other, c), same) for r, c in zip(results, cases))
+
+            if any(map(behaves_like, also_right)):
+                return
+            likely = (diagnosis for diagnosis, wrong in mistakes.items() if behaves_like(wrong))
             diagnosis = next(likely, None) or _general_diagnosis(got, expected, results)
             raise Mistake(
                 f"{diagnosis}\nFor {describe(case)} you returned {show(got)}; "

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ..methods.declarations import name_of, takes_target
 from ..methods.extraction.result import Extraction
-from ..methods.ranking.top import takes_target
 from ..methods.types import Matrix, Table, Target, Vector
 
 
@@ -40,6 +41,7 @@ class Extractor(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Table, y: Target = None) -> Self:
         """Run the method on these rows. One that needs no target ignores y."""
+        vars(self).pop("extraction_", None)  # so that a failed fit leaves no stale result
         if not callable(self.method):
             raise TypeError(f"method must be a function, such as ck.pca, not {self.method!r}.")
         X = self._checked(X, reset=True)
@@ -61,10 +63,16 @@ class Extractor(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         return self.extraction_.transform(self._checked(X, reset=False))
 
+    @available_if(lambda self: not hasattr(self, "extraction_") or self.extraction_.inverse)
+    def inverse_transform(self, Z: Table) -> Matrix:
+        """Rebuild rows from their new features. The linear methods and ``ck.som`` can."""
+        check_is_fitted(self)
+        return self.extraction_.inverse_transform(Z)
+
     def get_feature_names_out(self, input_features: Any = None) -> Vector:
         """The method's name and a number from 0, for each new feature."""
         OneToOneFeatureMixin.get_feature_names_out(self, input_features)  # checks them
-        name = getattr(getattr(self.method, "func", self.method), "__name__", "z")
+        name = name_of(self.method, "z")
         return np.array([f"{name}{j}" for j in range(self.extraction_.Z.shape[1])], dtype=object)
 
     def _checked(self, X: Table, reset: bool) -> Table:

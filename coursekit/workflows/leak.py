@@ -11,7 +11,7 @@ from sklearn.dummy import DummyClassifier
 
 from ..methods.clustering.bayes import MixtureBayes
 from ..methods.criteria.folds import make_folds
-from ..methods.inputs import check_table, dense
+from ..methods.inputs import by_position, check_table, dense, for_estimator
 from ..methods.results import Frozen, reporter
 from ..methods.selection import Selection
 from ..methods.targets import check_column, class_labels
@@ -55,25 +55,28 @@ def unseen_and_leaky(
     *,
     model: Any = None,
     cv: Any = 5,
+    seed: int = 0,
     progress: Progress | None = None,
 ) -> Assessment:
     """Cross-validate selection and classifier by subject, with selection inside and outside.
 
     ``select(X, y, groups=groups)`` returns a Selection; set its options with
     ``functools.partial``. `model` classifies from the features kept, and is by default
-    :class:`MixtureBayes`. Where none is kept, the commonest class is predicted. `cv` is as for
-    :func:`cross_validated`, and must hold each row out once.
+    :class:`MixtureBayes`. Where none is kept, the commonest class is predicted. `cv` and `seed`
+    are as for :func:`cross_validated`, and `cv` must hold each row out once.
     """
-    table, labels = check_table(X), class_labels(X, y)
+    check_table(X)
+    table, labels = by_position(for_estimator(X)), class_labels(X, y)
     classes, subjects = check_column(X, y), check_column(X, groups, "groups")
-    folds = make_folds(X, labels, "classification", cv, subjects)
+    folds = make_folds(X, labels, "classification", cv, subjects, seed)
     held_out = np.concatenate([test for _, test in folds])
     if not np.array_equal(np.sort(held_out), np.arange(len(labels))):
         raise ValueError("cv must hold each row out exactly once. Use a number, or GroupKFold.")
     model, progress = MixtureBayes() if model is None else model, reporter(progress, "folds")
 
     def predict(subset: Subset, train: Indices, test: Indices) -> Vector:
-        columns = dense(table[:, sorted(subset) or [0]])
+        columns = table[:, sorted(subset) or [0]]
+        columns = columns.iloc if isinstance(columns, pd.DataFrame) else dense(columns)
         classifier = clone(model) if subset else DummyClassifier()
         return classifier.fit(columns[train], classes[train]).predict(columns[test])
 

@@ -1,7 +1,6 @@
 """The case study's pipeline: two filters, then a genetic search around a Bayes classifier."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,18 @@ from ..methods.clustering.bayes import MixtureBayes
 from ..methods.criteria.validation import cross_validated
 from ..methods.filters.redundancy import redundancy_filter
 from ..methods.filters.relevance import relevance_filter
-from ..methods.inputs import check_count, check_number, check_table, feature_names
+from ..methods.inputs import (
+    by_position,
+    check_count,
+    check_number,
+    check_table,
+    feature_names,
+    for_estimator,
+)
 from ..methods.search.genetic import genetic
 from ..methods.selection import Selection, Step
 from ..methods.targets import class_labels
 from ..methods.types import Subset, Table, Target, Task
-
-INNER_FOLDS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +47,8 @@ def filter_then_search(
     min_distance: float = 0.7,
     candidates: int = 30,
     model: Any = None,
+    cv: Any = 3,
+    scoring: Any = None,
     population: int = 16,
     budget: int = 128,
     seed: int = 0,
@@ -50,10 +56,11 @@ def filter_then_search(
     """Keep at most k features: filter by relevance, then by redundancy, then search genetically.
 
     The redundancy filter stops once it has kept `candidates` features. The search values `budget`
-    subsets of those, by the accuracy of `model` (by default :class:`MixtureBayes`) over three
-    folds. If no more than k survive the filters, they are kept without a search. `groups`, such
-    as subjects, stay whole in the permutations and the folds. The result's value has seen every
-    row, so it flatters: measure accuracy with :func:`unseen_and_leaky`.
+    subsets of those, by the accuracy of `model` (by default :class:`MixtureBayes`), with `cv` and
+    `scoring` as in ``cross_validated``. If no more than k survive the filters, they are kept
+    without a search. `groups`, such as subjects, stay whole in the permutations and the folds.
+    The result's value has seen every row, so it flatters: measure accuracy with
+    :func:`unseen_and_leaky`.
 
     >>> from coursekit import datasets
     >>> filter_then_search(*datasets.iris(), k=1).names
@@ -73,20 +80,12 @@ def filter_then_search(
     if columns := sorted(relevant):
         most = min(candidates, len(columns))
         apart = redundancy_filter(table[:, columns], labels, min_distance, k=most, task=task)
-        distinct = _renumbered(apart.subset, columns)
-    kept, steps = distinct, [Step("filter", distinct, np.nan)]
+        distinct = tuple(columns[j] for j in apart.subset)
+    kept, measure, steps = distinct, "accuracy", [Step("filter", distinct, np.nan)]
     if len(distinct) > k:
-        accuracy = cross_validated(table[:, list(distinct)], y, model, INNER_FOLDS, groups)
+        survivors = by_position(for_estimator(X))[:, list(distinct)]
+        accuracy = cross_validated(survivors, y, model, cv, groups, scoring=scoring, seed=seed)
         found = genetic(accuracy, k, budget=budget, population=population, seed=seed)
-        kept = _renumbered(found.subset, distinct)
-        steps = [_renumbered_step(step, distinct) for step in found.steps]
-    return Funnel("Filters and search", "accuracy", names, kept, tuple(steps), relevant, distinct)
-
-
-def _renumbered(subset: Subset, columns: Sequence[int]) -> Subset:
-    return tuple(int(columns[j]) for j in subset)
-
-
-def _renumbered_step(step: Step, columns: Subset) -> Step:
-    tried = tuple(_renumbered(subset, columns) for subset in step.tried)
-    return replace(step, subset=_renumbered(step.subset, columns), tried=tried)
+        kept, measure = tuple(distinct[j] for j in found.subset), found.measure
+        steps = [step.renumbered(distinct) for step in found.steps]
+    return Funnel("Filters and search", measure, names, kept, tuple(steps), relevant, distinct)

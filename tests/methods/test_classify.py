@@ -5,13 +5,7 @@ from scipy import sparse
 from sklearn.neighbors import NearestCentroid
 
 import coursekit as ck
-from tests.awkward import AnyMethod, sample
-
-
-class TestNearestMean(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: np.unique(ck.nearest_mean(X, y)(X), return_inverse=True)[1]
+from tests.awkward import sample
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -3,7 +3,9 @@ from functools import partial
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.decomposition import PCA
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
@@ -74,3 +76,22 @@ def test_what_cannot_be_done_is_explained():
         ck.Extractor("pca", 2).fit(X)
     with pytest.raises(TypeError, match="use Selector"):
         ck.Extractor(partial(ck.top_k, score=ck.anova_f), 2).fit(X, y)
+
+
+def test_the_way_back_is_scikit_learns_for_pca_and_least_squares_otherwise():
+    X, y = (np.asarray(part) for part in ck.datasets.iris())
+    ours, theirs = ck.Extractor(ck.pca, 2).fit(X), PCA(2).fit(X)
+    rebuilt = theirs.inverse_transform(theirs.transform(X))
+    np.testing.assert_allclose(ours.inverse_transform(ours.transform(X)), rebuilt)
+    for method in (ck.ica, ck.lda, ck.factor_analysis, ck.torkkola):
+        Z = (extractor := ck.Extractor(method, 2)).fit_transform(X, y)
+        expected = LinearRegression().fit(Z, X).predict(Z[:1])
+        np.testing.assert_allclose(extractor.inverse_transform(Z[:1]), expected)
+
+
+def test_a_map_goes_back_to_its_prototypes_and_isomap_has_no_way_back():
+    X = np.random.default_rng(0).normal(size=(80, 3)) + 5
+    som = ck.Extractor(ck.som, 2).fit(X)
+    found = som.extraction_
+    np.testing.assert_allclose(som.inverse_transform(found.lattice), found.prototypes)
+    assert not hasattr(ck.Extractor(ck.isomap, 2).fit(X), "inverse_transform")

@@ -3,12 +3,12 @@ from itertools import combinations
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import cross_val_score
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_score
 from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
 
 import coursekit as ck
-from tests.awkward import AnyMethod, AnySelection, sample
+from tests.awkward import AnySelection, sample
 
 METHODS = [
     ck.r_squared,
@@ -27,9 +27,11 @@ def test_the_curve_equals_a_cross_validated_pipeline(method, classifies):
     y, model = (y > 0, NearestCentroid()) if classifies else (y, LinearRegression())
     recipe = ck.training_fit if method in (ck.forward, ck.backward) else None
     curve = ck.validation_curve(X, y, method, [5, 1, 3], cv=3, criterion=recipe)
+    folds = (StratifiedKFold if classifies else KFold)(3, shuffle=True, random_state=0)
+    scoring = "r2" if not classifies else curve.measure.replace(" ", "_")
     for k, scores in zip([1, 3, 5], curve.scores.T):
         pipeline = make_pipeline(ck.Selector(method, k, criterion=recipe), model)
-        assert scores == pytest.approx(cross_val_score(pipeline, X, y, cv=3))
+        assert scores == pytest.approx(cross_val_score(pipeline, X, y, cv=folds, scoring=scoring))
     assert curve.mean[curve.sizes == curve.best] == curve.mean.max()
     top = curve.mean.argmax()
     assert curve.enough == curve.sizes[curve.mean >= curve.mean[top] - curve.error[top] - 1e-12][0]
@@ -79,12 +81,6 @@ def test_stability_takes_searches_scores_without_labels_and_the_selector():
     assert ck.stability(X, None, lambda X: X.var(axis=0), 1).features == [1]
     selector = ck.Selector(ck.stability, 2, options={"method": ck.auc}).fit(X, y)
     assert selector.selection_.features == [1, 3]
-
-
-class TestCurve(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: ck.validation_curve(X, y, ck.anova_f).scores
 
 
 class TestStability(AnySelection):

@@ -3,12 +3,15 @@ from functools import partial
 import numpy as np
 import pytest
 import sklearn
+from sklearn.exceptions import NotFittedError
+from sklearn.feature_selection import f_classif
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 import coursekit as ck
+from coursekit.methods.declarations import declared
 from tests.awkward import sample
 
 
@@ -76,3 +79,75 @@ def test_misuse_is_explained():
         ck.Selector(ck.auc).fit(X, y)
     with pytest.raises(ValueError, match="for a search"):
         ck.Selector(ck.auc, 1, criterion=partial(ck.cross_validated, cv=3)).fit(X, y)
+
+
+@pytest.mark.parametrize("score", [ck.pearson, ck.t_statistic])
+def test_a_signed_score_is_ranked_by_size_through_any_partial(score):
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    y = -3 * X[:, 0] + X[:, 1] > 0
+    for form in (score, partial(score), partial(partial(score))):
+        assert ck.top_k(X, y, form, 1).features == [0]
+        assert ck.Selector(form, 1).fit(X, y).selection_.features == [0]
+        assert ck.probe_filter(X, y, form).features[0] == 0
+
+
+def test_a_search_is_known_by_its_declaration_and_not_by_a_name():
+    def mine(crit, k):
+        return ck.forward(crit, k)
+
+    X, y = sample()
+    expected = ck.forward(ck.cross_validated(X, y), 2).features
+    with pytest.raises(TypeError, match=r"ck\.declare"):
+        ck.Selector(mine, 2).fit(X, y)
+    for search in (ck.declare(search=True)(mine), partial(mine)):
+        assert ck.Selector(search, 2).fit(X, y).selection_.features == expected
+
+
+NESTED = [name for name in ck.__all__ if declared(getattr(ck, name), "nested")]
+
+
+@pytest.mark.parametrize("name", NESTED)
+def test_what_is_declared_nested_is_nested_and_has_scores(name):
+    X, y = ck.datasets.sparse_linear(80, 7, correlation=0.9)
+    recipe = "least_squares" if name == "forward" else None
+    options = {"score": ck.r_squared} if name == "top_k" else {}
+    selector = ck.Selector(getattr(ck, name), criterion=recipe, options=options)
+    whole = selector.set_params(k=6).fit(X, y).selection_
+    for k in (1, 2, 4):
+        assert whole.of_size(k) == selector.set_params(k=k).fit(X, y).selection_.subset
+    assert selector.scores_.shape == (7,) and selector.scores_.argmax() in (0, 1, 2, 3)
+
+
+def test_scores_are_scikit_learns_and_a_search_of_subsets_has_none():
+    X, y = sample()
+    assert ck.Selector(ck.anova_f, 2).fit(X, y).scores_ == pytest.approx(f_classif(X, y)[0])
+    relevance = ck.mutual_information(X, y)
+    for method in (ck.mrmr, ck.relevance_filter):
+        assert ck.Selector(method, 2).fit(X, y).scores_ == pytest.approx(relevance)
+    assert not hasattr(ck.Selector(ck.genetic, 2).fit(X, y), "scores_")
+
+
+@pytest.mark.parametrize(
+    "model", [ck.Selector(ck.anova_f, 2), ck.Extractor(ck.lda, 1), ck.MixtureBayes()], ids=repr
+)
+@pytest.mark.parametrize("fitted_before", [False, True])
+def test_after_a_failed_fit_it_is_not_fitted(model, fitted_before):
+    X, y = sample()
+    model = sklearn.clone(model).fit(X, y) if fitted_before else sklearn.clone(model)
+    with pytest.raises(ValueError, match="one class"):
+        model.fit(X, 0 * y)
+    with pytest.raises(NotFittedError):
+        (model.transform if hasattr(model, "transform") else model.predict)(X)
+
+
+def test_the_manuals_call_keeps_groups_whole_in_outer_and_inner_folds():
+    (X, y), people, seen = sample(), np.arange(60) // 6, []
+
+    def recipe(X, y, groups=None):
+        seen.append(np.bincount(groups, minlength=10))
+        return ck.cross_validated(X, y, cv=2, groups=groups)
+
+    pipeline = make_pipeline(ck.Selector(ck.forward, criterion=recipe), NearestCentroid())
+    grid = GridSearchCV(pipeline, {"selector__k": [1]}, cv=GroupKFold(2))
+    grid.fit(X, y, groups=people, selector__groups=people)
+    assert [sorted(set(rows)) for rows in seen] == [[0, 6], [0, 6], [6]]

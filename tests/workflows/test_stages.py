@@ -7,7 +7,7 @@ from sklearn.model_selection import GroupKFold, GroupShuffleSplit, cross_val_pre
 from sklearn.pipeline import make_pipeline
 
 import coursekit as ck
-from tests.awkward import AnyMethod, sample
+from tests.awkward import sample
 
 quick = partial(ck.filter_then_search, k=2, permutations=99, budget=10, population=5)
 
@@ -18,12 +18,6 @@ def visits(seed=0):
     y = subject % 2
     X = rng.normal(size=(60, 25)) + np.outer(y, [0] * 20 + [2, 2, 2, 2, 4])
     return np.c_[X, X[:, 24]], y, subject
-
-
-class TestAwkwardInput(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: quick(X, y, k=1).features
 
 
 def test_the_stages_are_the_library_s_own_in_turn():

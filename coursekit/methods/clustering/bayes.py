@@ -5,15 +5,17 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from ..inputs import check_count, check_number, feature_names
+from ..standardising import spreads, standardised
 from ..targets import check_column, class_labels
 from ..types import Labels, Matrix, Table, Target, Vector
 from .em import em
-from .mixture import Mixture, e_step, m_step
-from .scales import check_narrow, spreads, standardised
+from .mixture import Mixture, mixture_of
+from .scales import check_narrow
 from .starts import k_means
 
 #: EM stops when a round gains less than this for each row. A boundary needs no finer fit.
@@ -26,7 +28,7 @@ def class_mixtures(X: Matrix, y: Labels, clusters: int, ridge: float, seed: int)
     mixtures: list[Mixture] = []
     for rows in (X[y == c] for c in range(y.max() + 1)):
         members = k_means(standardised(rows), min(clusters, len(rows)), 1, seed)[0]
-        mixtures.append(em(rows, m_step(rows, members, added), added, tolerance=TOLERANCE))
+        mixtures.append(em(rows, mixture_of(rows, members, added), added, tolerance=TOLERANCE))
     return mixtures
 
 
@@ -35,10 +37,9 @@ def class_posteriors(X: Matrix, priors: Vector, mixtures: Sequence[Mixture]) -> 
 
     .. math:: P(c \mid x) = \pi_c \, p(x \mid c) \Big/ \sum_{c'} \pi_{c'} \, p(x \mid c')
     """
-    log_densities = np.column_stack([e_step(X, mixture)[1] for mixture in mixtures])
+    log_densities = np.column_stack([mixture.log_density(X) for mixture in mixtures])
     log_joint = np.log(priors) + log_densities
-    joint = np.exp(log_joint - log_joint.max(axis=1, keepdims=True))  # so that it is never 0/0
-    return joint / joint.sum(axis=1, keepdims=True)
+    return softmax(log_joint, axis=1)  # exp, and then each row over its sum
 
 
 class MixtureBayes(ClassifierMixin, BaseEstimator):
@@ -65,6 +66,7 @@ class MixtureBayes(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Table, y: Target) -> Self:
         """Fit each class's mixture to its rows of X, which may have up to 1,000 features."""
+        vars(self).pop("mixtures_", None)  # so that a failed fit leaves no stale result
         clusters = check_count("clusters", self.clusters)
         ridge = check_number("ridge", self.ridge, 1e-12)
         rows, labels = check_narrow(X), class_labels(X, y)
@@ -77,10 +79,13 @@ class MixtureBayes(ClassifierMixin, BaseEstimator):
 
     def predict_proba(self, X: Table) -> Matrix:
         """The posterior probability of each class for each row (n by C)."""
-        check_is_fitted(self, "mixtures_")
+        check_is_fitted(self)
         if self.names_ and isinstance(X, pd.DataFrame) and feature_names(X) != self.names_:
             raise ValueError(f"X must have the columns {self.names_}, in the same order.")
         return class_posteriors(self.mixtures_[0]._rows(X), self.priors_, self.mixtures_)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "mixtures_")
 
     def predict(self, X: Table) -> Any:
         """The most probable class of each row."""

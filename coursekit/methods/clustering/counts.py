@@ -9,10 +9,11 @@ import pandas as pd
 from ..arithmetic import first_best
 from ..inputs import check_count, check_number
 from ..results import Frozen
+from ..standardising import spreads
 from ..types import Matrix, Table, Vector
 from .em import TOLERANCE, MixtureFit, em, gaussian_mixture
-from .mixture import Mixture, e_step, log_likelihood, m_step
-from .scales import check_narrow, ridge_for, spreads
+from .mixture import Mixture, e_step, log_likelihood, mixture_of
+from .scales import check_narrow, ridge_for
 
 #: Merging down from K clusters tries about K³/6 pairs.
 MOST_CLUSTERS = 30
@@ -61,12 +62,19 @@ def merge_down(
     ridge = ridge_for(X)
     fits = [refit(X, gaussian_mixture(X, most, seed, rounds=0), ridge, tolerance)]
     while fits[-1].clusters > 1:
-        memberships = e_step(X, fits[-1])[0]
-        pairs = combinations(range(fits[-1].clusters), 2)
-        options = (m_step(X, merged(memberships, a, b), ridge) for a, b in pairs)
-        cheapest = max(options, key=lambda mixture: log_likelihood(X, mixture))
-        fits.append(refit(X, cheapest, ridge, tolerance))
+        fits.append(refit(X, cheapest_merger(X, fits[-1], ridge), ridge, tolerance))
     return MixturePath(tuple(fits))
+
+
+def cheapest_merger(X: Matrix, mixture: Mixture, ridge: Vector) -> Mixture:
+    """Try pooling each pair of clusters, and return the likeliest of the smaller mixtures."""
+    memberships, _ = e_step(X, mixture)
+    options = []
+    for a, b in combinations(range(mixture.clusters), 2):  # every pair, with a < b
+        pooled = np.delete(memberships, b, axis=1)
+        pooled[:, a] += memberships[:, b]
+        options.append(mixture_of(X, pooled, ridge))  # one M-step
+    return max(options, key=lambda option: log_likelihood(X, option))
 
 
 def split_up(X: Table, max_clusters: int = 6, tolerance: float = TOLERANCE) -> MixturePath:
@@ -82,7 +90,7 @@ def split_up(X: Table, max_clusters: int = 6, tolerance: float = TOLERANCE) -> M
     ridge = ridge_for(X)
     fits = [gaussian_mixture(X, 1)]
     for _ in range(most - 1):
-        starts = (m_step(X, split(X, fits[-1], c), ridge) for c in range(fits[-1].clusters))
+        starts = (mixture_of(X, split(X, fits[-1], c), ridge) for c in range(fits[-1].clusters))
         options = (refit(X, start, ridge, tolerance) for start in starts)
         larger = [fit for fit in options if fit.clusters > fits[-1].clusters]
         if not larger:
@@ -102,13 +110,6 @@ def refit(X: Matrix, start: Mixture, ridge: Vector, tolerance: float) -> Mixture
     kept = np.arange(fit.clusters) != fit.weights.argmin()
     weights = fit.weights[kept] / fit.weights[kept].sum()
     return refit(X, Mixture(weights, fit.means[kept], fit.covariances[kept]), ridge, tolerance)
-
-
-def merged(memberships: Matrix, a: int, b: int) -> Matrix:
-    """Pool clusters a and b, with a < b. An M-step then matches their weight, mean and spread."""
-    pooled = np.delete(memberships, b, axis=1)
-    pooled[:, a] += memberships[:, b]
-    return pooled
 
 
 def split(X: Matrix, mixture: Mixture, c: int) -> Matrix:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arithmetic import exceeds
+from ..arithmetic import tied
 from ..criteria.criterion import Criterion
 from ..inputs import (
     check_choice,
@@ -14,12 +14,14 @@ from ..inputs import (
     constant_columns,
     feature_names,
 )
+from ..scores import by_blocks
+from ..standardising import standardised
 from ..types import Matrix, Subset, Table
 from .counts import MOST_CLUSTERS, merge_down
 from .em import TOLERANCE, gaussian_mixture
 from .measures import cluster_likelihood, scatter_separability
 from .mixture import Mixture
-from .scales import check_narrow, standardised
+from .scales import check_narrow, is_coarse
 
 MEASURES = {"trace": scatter_separability, "likelihood": cluster_likelihood}
 ALL_FEATURES = ("all_features", "all_features_independent")
@@ -45,7 +47,18 @@ class ClusterCriterion(Criterion):
         if clusters is not None:
             check_count("clusters", clusters, 1, self.table.shape[0])
         self.clusters, self.tolerance = clusters, check_number("tolerance", tolerance)
+        self._refuse_coarse_columns()
         self._mixtures: dict[Subset, Mixture] = {}
+
+    def _refuse_coarse_columns(self) -> None:
+        coarse = [self.names[j] for j in np.flatnonzero(by_blocks(is_coarse, self.table))]
+        if coarse:
+            more = f" and {len(coarse) - 10:,} more" if len(coarse) > 10 else ""
+            raise ValueError(
+                f"The column(s) {coarse[:10]}{more} take so few values that each value would pass "
+                "for a perfect cluster, even in pure noise. Drop them. If one marks groups that "
+                "you care about, cluster each group by itself."
+            )
 
     def varying(self, subset: Sequence[int]) -> Subset:
         """The subset in order, less its constants, whose likelihood would be infinite."""
@@ -90,15 +103,18 @@ class CrossProjection(ClusterCriterion):
 
     def normalised(self, subset: Subset, rival: Subset) -> float:
         """The worth of the subset's clustering, at home and in the rival's features."""
-        home, away = self.crit(subset, found_in=subset), self.crit(rival, found_in=subset)
+        home = self.crit(seen_in=subset, found_in=subset)
+        away = self.crit(seen_in=rival, found_in=subset)
         return home + away if self.measure == "likelihood" else home * away
 
-    def beats(self, a: Subset, value_a: float, b: Subset, value_b: float) -> bool:
+    def prefers(self, a: Subset, b: Subset) -> bool:
         """Whether a has the higher normalised value or, on a tie, fewer features."""
-        if value_a == -np.inf or value_b == -np.inf:  # nothing to cluster in one of them
-            return value_a > value_b
         ours, theirs = self.normalised(a, rival=b), self.normalised(b, rival=a)
-        return bool(exceeds(ours, theirs) or (not exceeds(theirs, ours) and len(a) < len(b)))
+        return len(a) < len(b) if tied(ours, theirs) else ours > theirs
+
+    def beats(self, a: Subset, value_a: float, b: Subset, value_b: float) -> bool:
+        nothing_to_cluster = -np.inf in (value_a, value_b)
+        return value_a > value_b if nothing_to_cluster else self.prefers(a, b)
 
 
 class AllFeatures(ClusterCriterion):
@@ -129,7 +145,8 @@ def cluster_criterion(
     """Make a criterion, for any search, that needs no labels.
 
     A subset's columns are standardised and clustered by :func:`merge_down` from `max_clusters`
-    or, if the number of `clusters` is known, by one run of EM.
+    or, if the number of `clusters` is known, by one run of EM. A column whose standard deviation is
+    less than the step between its values, such as a yes-or-no answer, is refused by name.
 
     Args:
         criterion: "trace" or "likelihood", which measure the clusters in the

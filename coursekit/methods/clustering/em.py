@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..inputs import check_count, check_number
+from ..standardising import standardised
 from ..types import Labels, Matrix, Table, Vector
-from .mixture import Mixture, e_step, log_likelihood, m_step
-from .scales import check_narrow, ridge_for, standardised
+from .mixture import Mixture, e_step, log_likelihood, mixture_of
+from .scales import check_narrow, ridge_for
 from .starts import k_means
 
 #: The gain in log-likelihood, for each row, below which EM stops.
@@ -46,7 +47,7 @@ def em(
     memberships, log_density = e_step(X, mixture)
     history, values = [mixture], [log_density.sum()]
     for _ in range(rounds):
-        proposal = m_step(X, memberships, ridge)
+        proposal = mixture_of(X, memberships, ridge)
         shares, log_density = e_step(X, proposal)
         if log_density.sum() < values[-1]:  # at the very top, the ridge can cost a little
             break
@@ -89,7 +90,7 @@ def gaussian_mixture(
     added = ridge_for(X, ridge)
     if start is None:
         attempts = k_means(standardised(X), clusters, starts if clusters > 1 else 1, seed)
-        mixtures = [m_step(X, members, added) for members in attempts]
+        mixtures = [mixture_of(X, members, added) for members in attempts]
         # Rounded, so that the first wins of attempts that differ only in their numbering.
         start = max(mixtures, key=lambda mixture: round(log_likelihood(X, mixture), 4))
     else:
@@ -106,5 +107,5 @@ def _given_start(X: Matrix, start: Mixture | Table, clusters: int, ridge: Vector
         )
     if isinstance(start, Mixture):
         return start
-    wide = m_step(X, np.ones((len(X), clusters)), ridge)
+    wide = mixture_of(X, np.full((len(X), clusters), 1 / clusters), ridge)
     return Mixture(wide.weights, means, wide.covariances)

@@ -12,10 +12,11 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from ..inputs import check_count
+from ..standardising import standardised
 from ..targets import check_column
 from ..types import Matrix, Table, Target
-from .mixture import log_likelihood, m_step
-from .scales import check_narrow, ridge_for, standardised
+from .mixture import Mixture, log_likelihood, mixture_of
+from .scales import check_narrow, ridge_for
 
 Measure = Callable[..., float]
 
@@ -61,11 +62,15 @@ def scatter_separability(X: Matrix, clusters: Matrix) -> float:
     32.48
     """
     X = standardised(X)
-    mixture = m_step(X, clusters, ridge_for(X, 1e-10))
-    gaps = mixture.means - mixture.weights @ mixture.means
-    between = (mixture.weights * gaps.T) @ gaps
-    within = np.tensordot(mixture.weights, mixture.covariances, axes=1)
-    return float(np.trace(np.linalg.solve(within, between)))
+    return float(scatter_trace(mixture_of(X, clusters, ridge_for(X, 1e-10))))
+
+
+def scatter_trace(mixture: Mixture) -> float:
+    """The trace of S_w⁻¹ S_b, from the clusters' weights, means and covariances."""
+    gaps = mixture.means - mixture.weights @ mixture.means  # from the overall mean
+    within = sum(weight * spread for weight, spread in zip(mixture.weights, mixture.covariances))
+    between = sum(weight * np.outer(gap, gap) for weight, gap in zip(mixture.weights, gaps))
+    return np.trace(np.linalg.solve(within, between))
 
 
 @cluster_measure
@@ -79,7 +84,7 @@ def cluster_likelihood(X: Matrix, clusters: Matrix) -> float:
     >>> round(cluster_likelihood([[1], [2], [3], [7], [8], [9]], [0, 0, 0, 1, 1, 1]), 2)
     -11.59
     """
-    return log_likelihood(X, m_step(X, clusters, ridge_for(X)))
+    return log_likelihood(X, mixture_of(X, clusters, ridge_for(X)))
 
 
 @cluster_measure

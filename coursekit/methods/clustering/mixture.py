@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
-from ..inputs import check_matrix
+from ..inputs import check_table, dense
 from ..results import Frozen
 from ..types import Labels, Matrix, Table, Vector
 
@@ -58,9 +59,7 @@ class Mixture(Frozen):
                 f"This mixture takes rows of {self.means.shape[1]} feature(s), "
                 f"but the shape of X is {np.shape(X)}."
             )
-        if np.shape(X)[0] == 1:  # one row is too few to fit to, but it has a density
-            return check_matrix(np.repeat(X.toarray() if hasattr(X, "nnz") else X, 2, axis=0))[:1]
-        return check_matrix(X)
+        return dense(check_table(X, fewest_rows=1))
 
     def __repr__(self) -> str:
         shares = ", ".join(f"{weight:.2f}" for weight in self.weights)
@@ -80,24 +79,33 @@ def log_gaussians(X: Matrix, means: Matrix, covariances: Matrix) -> Matrix:
 def e_step(X: Matrix, mixture: Mixture) -> tuple[Matrix, Vector]:
     """Share each row among the clusters. Return the memberships, and each row's ln p(x)."""
     log_joint = np.log(mixture.weights) + log_gaussians(X, mixture.means, mixture.covariances)
-    top = log_joint.max(axis=1, keepdims=True)  # taken out, so that exp can't underflow to 0/0
-    joint = np.exp(log_joint - top)
-    density = joint.sum(axis=1, keepdims=True)
-    return joint / density, (top + np.log(density))[:, 0]
+    memberships = softmax(log_joint, axis=1)  # exp, and then each row over its sum
+    # Bayes' rule gives p(x) = joint / membership for any cluster. Take the likeliest.
+    log_density = log_joint.max(axis=1) - np.log(memberships.max(axis=1))
+    return memberships, log_density
 
 
 def m_step(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:
     """Give each cluster the weight, mean and covariance of its share of the rows."""
     sizes = memberships.sum(axis=0)
-    if sizes.min() < 1e-9:  # a cluster that has lost all its rows is dropped
-        return m_step(X, memberships[:, sizes >= 1e-9], ridge)
-    shares = (memberships / sizes).T  # K by n
+    shares = (memberships / sizes).T  # a row for each cluster, which sums to 1
     means = shares @ X
-    gaps = np.ascontiguousarray(X.T) - means[:, :, None]  # K by d by n
-    covariances = (shares[:, None] * gaps) @ gaps.mT + np.diag(ridge)
-    return Mixture(sizes / sizes.sum(), means, covariances)
+    covariances = []
+    for share, mean in zip(shares, means):
+        gaps = X - mean
+        covariances.append((share * gaps.T) @ gaps)
+    return Mixture(sizes / len(X), means, np.array(covariances) + np.diag(ridge))
+
+
+def mixture_of(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:
+    """One :func:`m_step`, without any cluster that has lost all its rows."""
+    alive = memberships.sum(axis=0) >= 1e-9
+    return m_step(
+        np.asfortranarray(X), memberships if alive.all() else memberships[:, alive], ridge
+    )
 
 
 def log_likelihood(X: Matrix, mixture: Mixture) -> float:
     """The sum of ln p(x) over the rows."""
-    return float(e_step(X, mixture)[1].sum())
+    _, log_density = e_step(X, mixture)
+    return float(log_density.sum())

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..inputs import check_matrix, check_number, shifted
+from ..inputs import check_matrix, check_number
+from ..standardising import spreads
 from ..types import Matrix, Table, Vector
 
 #: The share of each feature's variance that is added to every cluster's.
@@ -21,18 +22,6 @@ def check_narrow(X: Table) -> Matrix:
     return np.asfortranarray(check_matrix(X))
 
 
-def spreads(X: Matrix) -> Vector:
-    """Each column's standard deviation, or 1 for a constant."""
-    deviations = shifted(X).std(axis=0)
-    return np.where(deviations > 0, deviations, 1.0)
-
-
-def standardised(X: Matrix) -> Matrix:
-    """Each column with mean 0 and variance 1. A constant becomes 0."""
-    X = shifted(X)
-    return (X - X.mean(axis=0)) / spreads(X)
-
-
 def ridge_for(X: Matrix, share: float | None = None) -> Vector:
     """What to add to each feature's variance in every cluster, so that none can collapse.
 
@@ -43,6 +32,17 @@ def ridge_for(X: Matrix, share: float | None = None) -> Vector:
     """
     if share is not None:
         return check_number("ridge", share, 1e-12) * spreads(X) ** 2
-    units, steps = spreads(X), np.diff(np.sort(X, axis=0), axis=0)
-    finest = steps.min(axis=0, where=steps > 1e-9 * units, initial=np.inf)
-    return np.maximum(RIDGE * units**2, (np.minimum(finest, np.ptp(X, axis=0) / 2) / 2) ** 2)
+    steps = np.minimum(finest_steps(X), np.ptp(X, axis=0) / 2)
+    return np.maximum(RIDGE * spreads(X) ** 2, (steps / 2) ** 2)
+
+
+def finest_steps(X: Matrix) -> Vector:
+    """The smallest gap between two different values of each column; infinity for a constant."""
+    steps = np.diff(np.sort(X, axis=0), axis=0)
+    return steps.min(axis=0, where=steps > 1e-9 * spreads(X), initial=np.inf)
+
+
+def is_coarse(X: Matrix) -> Vector:
+    """Which columns spread over less than one of their own steps, as a yes-or-no column does."""
+    steps = finest_steps(X)
+    return np.isfinite(steps) & (steps > spreads(X))

@@ -8,7 +8,7 @@ from ..selection import Selection
 from ..types import Labels, Progress, Table
 from .criteria import cluster_criterion
 from .em import TOLERANCE
-from .mixture import Mixture, m_step
+from .mixture import Mixture, mixture_of
 from .scales import ridge_for
 
 
@@ -71,5 +71,5 @@ def select_for_clustering(
         raise ValueError("Every column of X is constant, so there is nothing to cluster.")
     picked = (forward if search == "forward" else backward)(judge, k, progress=progress)
     kept = dense(judge.table[:, picked.features])
-    mixture = m_step(kept, judge.memberships(picked.subset), ridge_for(kept))
+    mixture = mixture_of(kept, judge.memberships(picked.subset), ridge_for(kept))
     return ClusterSelection(**vars(picked), labels=mixture.predict(kept), mixture=mixture)

@@ -10,61 +10,80 @@ from typing import Any
 
 import numpy as np
 
-from ..arithmetic import ROUNDING, ratio
-from ..inputs import column_blocks, constant_columns, dense, origin
+from ..arithmetic import ROUNDING
+from ..classify import class_means, distances_to_means, nearest_class
+from ..inputs import BLOCK_CELLS, constant_columns, dense, origin
 from ..moments import weighted_moments
 from ..scores import by_blocks
-from ..types import Fold, Indices, Labels, Matrix, Scores, Subset, Vector
+from ..types import Fold, Indices, Labels, Matrix, Scores, Subset
+from .balance import row_weights
 from .criterion import Criterion
 
 
 class NearestMean(Criterion):
-    """The held-out accuracy of giving each row the class whose mean is nearest."""
+    """The held-out accuracy of giving each row the class whose mean is nearest.
+
+    All the folds' held-out rows are handled together. An array of distances has the axes classes,
+    held-out rows and subsets. `evenly` takes the classes to be equally common.
+    """
 
     def __init__(
-        self, X: Any, y: Labels, names: Sequence[str], folds: list[Fold], balanced: bool
+        self, X: Any, y: Labels, names: Sequence[str], folds: list[Fold], scoring: str, evenly: bool
     ) -> None:
         super().__init__(names, constant_columns(X))
-        self.measure = "balanced accuracy" if balanced else "accuracy"
-        self.X, self.classes = X, np.arange(y.max() + 1)
+        self.measure = scoring.replace("_", " ")
+        self.X, self.origin, classes = X, origin(X), np.arange(y.max() + 1)
         self.rows = np.concatenate([test for _, test in folds])
         self.fold = np.repeat(np.arange(len(folds)), [len(test) for _, test in folds])
-        self.truth = y[self.rows]
-        self.weights = np.concatenate([_row_weights(y[test], balanced) for _, test in folds])
-        self.weights /= len(folds)
+        self.truth = y[self.rows, None]
+        self.weights = np.concatenate(row_weights(y, folds, scoring))
+        # Each class is a shade farther than the one before, so that rounding never breaks a tie.
+        self.handicap = 1 + ROUNDING * classes[:, None, None]
 
-        trains = np.array([np.bincount(train, minlength=len(y)) for train, _ in folds])
-        members = (y == self.classes[:, None])[:, None] * trains  # classes by folds by rows
+        trains = np.array([np.bincount(train, minlength=len(y)) for train, _ in folds], float)
+        members = (y == classes[:, None])[:, None] * trains  # classes by folds by rows
         sizes = members.sum(axis=2, keepdims=True)
-        shares = ratio(members, sizes).reshape(-1, len(y))
-        moments = by_blocks(lambda B: np.array(weighted_moments(B, shares)), X, moments=True)
-        self.means, self.variances = moments.reshape(2, len(self.classes), len(folds), -1)
+        members[sizes[..., 0] == 0] = 1  # an absent class needs some mean, though it is never used
+        sizes = sizes > 0 if evenly else sizes
         self.priors = sizes / sizes.sum(axis=0)
-        self.origin = origin(X)
-        self.start = self.prior_cost()[:, self.fold]
+        self.train(members.reshape(-1, len(y)))
+        self.start = self.prior_cost()[:, self.fold] * self.handicap
         self.empty = float(self.accuracy(-self.priors[:, self.fold])[0])
+
+    def train(self, members: Matrix) -> None:
+        """Find each class's means in each fold: classes by folds by features."""
+        means = by_blocks(lambda block: class_means(block, members), self.X, moments=True)
+        self.means = means.reshape(*self.priors.shape[:2], -1)
 
     def prior_cost(self) -> Matrix:
         """Each class's cost before any feature is seen: nothing, if it was there to train on."""
         return np.where(self.priors > 0, 0.0, np.inf)
 
     def terms(self, columns: Indices) -> Matrix:
-        """Each feature's share of the cost: classes by held-out rows by features."""
+        """The distances in each of these features alone."""
         x = dense(self.X[:, columns])[self.rows] - self.origin[columns]
-        return (x - self.means[:, :, columns][:, self.fold]) ** 2
+        means = self.means[:, :, columns][:, self.fold]
+        terms = distances_to_means(x[..., None], means[..., None])
+        terms *= self.handicap
+        return terms
 
-    def accuracy(self, cost: Matrix) -> Scores:
-        """The accuracy under each of a stack of costs. A tie goes to the first class."""
-        own = cost[self.truth, np.arange(len(self.truth))]
-        leeway = np.where(self.classes[:, None] < self.truth, ROUNDING, -ROUNDING)[..., None]
-        with np.errstate(invalid="ignore"):  # a class with no training rows costs infinity
-            beaten = (cost - own < leeway * (abs(own) + 1e-290)).any(axis=0)
-        return (self.weights @ ~(beaten | np.isinf(own))).round(12)  # equal ones must tie exactly
+    def with_each(self, distances: Matrix, candidates: Indices) -> Scores:
+        """The accuracy with each candidate j added to a subset whose distances are known."""
+        terms = self.terms(candidates)  # (x_j - μ_cj)², for each class c, held-out row x and j
+        return self.hits(distances + terms)
+
+    def hits(self, distances: Matrix) -> Scores:
+        """The weighted share of the held-out rows whose nearest class is the true one."""
+        right = nearest_class(distances) == self.truth  # held-out rows by candidates
+        return self.weights @ right
+
+    def accuracy(self, distances: Matrix) -> Scores:
+        """:meth:`hits`, rounded so that equal accuracies tie exactly."""
+        return self.hits(distances).round(12)
 
     def added(self, subset: Subset, candidates: Indices) -> Scores:
-        cost = self.start + self.total(subset)
-        blocks = self.blocks(len(candidates))
-        return np.concatenate([self.accuracy(cost + self.terms(candidates[b])) for b in blocks])
+        known, blocks = self.start + self.total(subset), self.blocks(len(candidates))
+        return np.concatenate([self.with_each(known, candidates[b]) for b in blocks]).round(12)
 
     def removed(self, subset: Subset) -> Scores:
         if len(subset) == 1:
@@ -104,11 +123,17 @@ class NearestMean(Criterion):
 
     def blocks(self, count: int) -> list[slice]:
         """Runs of columns or subsets whose costs fit in the cache."""
-        return list(column_blocks(self.start.size, count))
+        width = max(1, BLOCK_CELLS // self.start.size)
+        return [slice(first, first + width) for first in range(0, count, width)]
 
 
 class NaiveBayes(NearestMean):
     """The held-out accuracy of Gaussian naive Bayes. The cost is -2 log p(row, class)."""
+
+    def train(self, members: Matrix) -> None:
+        shares = members / members.sum(axis=1, keepdims=True)
+        moments = by_blocks(lambda B: np.array(weighted_moments(B, shares)), self.X, moments=True)
+        self.means, self.variances = moments.reshape(2, *self.priors.shape[:2], -1)
 
     def prior_cost(self) -> Matrix:
         with np.errstate(divide="ignore"):
@@ -123,8 +148,3 @@ class NaiveBayes(NearestMean):
         variances = np.maximum(variances, 1e-9 * overall)  # a class with no spread has no density
         precision, log_variance = varies / variances, np.log(variances / overall) * varies
         return super().terms(columns) * precision[:, self.fold] + log_variance[:, self.fold]
-
-
-def _row_weights(y: Labels, balanced: bool) -> Vector:
-    weights = 1 / np.bincount(y)[y] if balanced else np.ones(len(y))
-    return weights / weights.sum()

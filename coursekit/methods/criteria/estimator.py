@@ -11,11 +11,11 @@ from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.metrics import get_scorer
-from sklearn.pipeline import Pipeline
 
-from ..inputs import check_table, constant_columns, feature_names
+from ..inputs import by_position, constant_columns, feature_names, for_estimator
 from ..results import reporter
-from ..types import Fold, Indices, Scores, Subset, Table, Vector
+from ..types import Fold, Scores, Subset, Table, Vector
+from .balance import ACCURACIES, row_weights
 from .criterion import Criterion
 
 
@@ -25,44 +25,38 @@ class EstimatorCriterion(Criterion):
     def __init__(
         self, X: Table, y: Vector, model: Any, folds: list[Fold], scoring: Any, n_jobs: int | None
     ) -> None:
-        encodes = isinstance(model, Pipeline) and isinstance(X, pd.DataFrame)
-        if encodes and X.select_dtypes(["number", "bool"]).shape != X.shape:
-            self.X, constant = X, X.nunique(dropna=False).to_numpy() == 1
-        else:
-            self.X = check_table(X, allow_nan=True)
-            constant = constant_columns(self.X)
-        super().__init__(feature_names(X), constant)
+        self.X = for_estimator(X)
+        super().__init__(feature_names(X), _constant(self.X))
         self.y, self.model, self.folds, self.n_jobs = y, seeded(model), folds, n_jobs
-        self.classifies = is_classifier(model)
-        self.scorer = None if scoring is None else get_scorer(scoring)
-        default = "accuracy" if self.classifies else "R²"
-        self.measure = (
-            default if scoring is None else scoring if isinstance(scoring, str) else "score"
-        )
-        guesser = DummyClassifier() if self.classifies else DummyRegressor()
-        self.empty = float(np.mean([self.score(guesser, self.X, *fold) for fold in folds]))
+        self.scoring = scoring
+        self.measure = measure_of(scoring)
+        if scoring in ACCURACIES:
+            self.weights = row_weights(pd.factorize(y)[0], folds, scoring)
+        guesser = DummyClassifier() if is_classifier(model) else DummyRegressor()
+        self.empty = self.score(guesser, np.zeros((len(y), 1)))
         self.options_checked = False
 
-    def score(self, model: Any, X: Any, train: Indices, test: Indices) -> float:
-        """Fit a copy of an unfitted model on the training rows, and score on the held-out ones."""
-        rows = _by_position(X)
-        model, y = deepcopy(model).fit(rows[train], self.y[train]), self.y[test]
-        if self.scorer is not None:
-            return self.scorer(model, rows[test], y)
-        predicted = np.ravel(model.predict(rows[test]))
-        return (
-            np.mean(predicted == y)
-            if self.classifies
-            else 1 - np.mean((y - predicted) ** 2) / y.var()
-        )
+    def score(self, model: Any, X: Any) -> float:
+        """Fit a copy of the model to each fold's training rows, and score it on the others."""
+        rows, total = by_position(X), 0.0
+        for fold, (train, test) in enumerate(self.folds):
+            fitted, truth = deepcopy(model).fit(rows[train], self.y[train]), self.y[test]
+            # The usual scores are worked out here, since a scorer's checks cost more than a fit.
+            if self.scoring in ACCURACIES:
+                total += self.weights[fold] @ (np.ravel(fitted.predict(rows[test])) == truth)
+            elif self.scoring == "r2":
+                errors = truth - np.ravel(fitted.predict(rows[test]))
+                total += (1 - np.mean(errors**2) / truth.var()) / len(self.folds)
+            else:
+                total += get_scorer(self.scoring)(fitted, rows[test], truth) / len(self.folds)
+        return float(total)
 
     def value(self, subset: Subset) -> float:
         if not subset:
             return self.empty
-        X = _by_position(self.X)[:, sorted(subset)]
         try:
             with config_context(skip_parameter_validation=self.options_checked):
-                value = float(np.mean([self.score(self.model, X, *fold) for fold in self.folds]))
+                value = self.score(self.model, by_position(self.X)[:, sorted(subset)])
         except ValueError as error:
             names = [self.names[j] for j in subset]
             raise ValueError(f"The model failed on the columns {names}: {error}") from error
@@ -80,8 +74,16 @@ class EstimatorCriterion(Criterion):
         return np.array(values)
 
 
-def _by_position(X: Any) -> Any:
-    return X.iloc if isinstance(X, pd.DataFrame) else X
+def measure_of(scoring: Any) -> str:
+    """What to call a scorer's values in tables and on axes."""
+    names = {"balanced_accuracy": "balanced accuracy", "r2": "R²"}
+    return names.get(scoring, scoring) if isinstance(scoring, str) else "score"
+
+
+def check_estimator(model: Any, otherwise: str = "") -> None:
+    """Refuse a model that is no scikit-learn estimator, or is only the class of one."""
+    if isinstance(model, type) or not hasattr(model, "get_params"):
+        raise TypeError(f"model must be {otherwise}an estimator, such as SVC(), not {model!r}.")
 
 
 def seeded(model: Any) -> Any:
@@ -92,3 +94,9 @@ def seeded(model: Any) -> Any:
         if name.endswith("random_state") and v is None
     ]
     return clone(model).set_params(**dict.fromkeys(unseeded, 0))
+
+
+def _constant(X: Any) -> Vector:
+    if isinstance(X, pd.DataFrame):
+        return X.nunique(dropna=False).to_numpy() == 1
+    return constant_columns(X)

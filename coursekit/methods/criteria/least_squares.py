@@ -7,25 +7,20 @@ import numpy as np
 
 from ..arithmetic import ratio
 from ..inputs import check_table, column_blocks, constant_columns, dense, feature_names, shifted
-from ..moments import column_variances
+from ..moments import column_variances, squares
+from ..precision import collinear
+from ..projection import least_squares, new_directions, pseudo_inverse
+from ..standardising import centred, inverse_spreads, unit_length
 from ..targets import quantity
 from ..types import Fold, Indices, Matrix, Scores, Subset, Table, Target, Vector
 from .criterion import Criterion
 
-#: A column with less than this share of its length outside a subset's span adds nothing to it.
-COLLINEAR = 1e-9
 
-
-def centred(X: Any, rows: Indices | slice = slice(None)) -> Matrix:
-    """Subtract from each column its mean over the given rows."""
-    X = dense(X)
-    X = X - X[rows][0]
-    return X - X[rows].mean(axis=0)
-
-
-def squares(X: Matrix) -> Vector:
-    """Each column's sum of squares."""
-    return np.einsum("i...,i...->...", X, X)
+def refitted_saliency(X_plus: Matrix, y: Vector) -> Scores:
+    """How much the loss |y - Xw|² rises without each feature. X_plus is the matrix (XᵀX)⁻¹Xᵀ."""
+    w = X_plus @ y  # the least-squares weights
+    H_inverse = X_plus @ X_plus.T / 2  # equal to (2 XᵀX)⁻¹, and the Hessian is H = 2 XᵀX
+    return w**2 / (2 * np.diag(H_inverse))
 
 
 class Span(NamedTuple):
@@ -47,31 +42,27 @@ class TrainingFit(Criterion):
     empty = 0.0
     monotone = True
 
-    def __init__(self, X: Any, y: Vector, names: Sequence[str]) -> None:
+    def __init__(self, X: Any, y: Vector, names: Sequence[str], collinear: float) -> None:
         super().__init__(names, constant_columns(X))
-        self.X, y = shifted(X), centred(y)
-        self.y = y / np.sqrt(squares(y))
+        self.X, self.y, self.collinear = shifted(X), unit_length(centred(y)), collinear
         self.lengths = column_variances(self.X) * len(y)
         self.blank = Span((), np.empty((len(y), 0)), self.lengths, self.y @ self.X)
         self.last = self.blank
 
     def unit_columns(self, subset: Subset | Indices) -> Matrix:
         """Some columns, centred and scaled to length 1."""
-        return ratio(centred(self.X[:, list(subset)]), np.sqrt(self.lengths[list(subset)]))
+        return unit_length(centred(self.X[:, list(subset)]))
 
     def value(self, subset: Subset) -> float:
         A = self.unit_columns(subset)
-        return float(1 - squares(self.y - A @ np.linalg.lstsq(A, self.y, rcond=COLLINEAR)[0]))
+        return float(1 - squares(self.y - A @ least_squares(A, self.y, self.collinear)))
 
     def span(self, subset: Subset) -> Span:
         """The last span is kept, so that a forward step costs one pass of Gram-Schmidt."""
         extends = subset[: len(self.last.subset)] == self.last.subset
         known, Q, outside, towards_y = self.last if extends else self.blank
-        for q in self.unit_columns(subset[len(known) :]).T if subset != known else []:
-            for _ in range(2):  # the second pass removes the rounding of the first
-                q = q - Q @ (q @ Q)
-            if squares(q) > COLLINEAR**2:
-                q = q / np.sqrt(squares(q))
+        for j in subset[len(known) :]:
+            if (q := new_directions(self.unit_columns((j,)), Q, self.collinear)[:, 0]).any():
                 Q, along = np.c_[Q, q], q @ self.X
                 outside, towards_y = outside - along**2, towards_y - along * (q @ self.y)
         self.last = Span(subset, Q, outside, towards_y)
@@ -84,29 +75,16 @@ class TrainingFit(Criterion):
         # Where nearly all of a column was subtracted, rounding is what's left: project it afresh.
         close = np.flatnonzero((outside <= 1e-6 * self.lengths)[candidates])
         for block in column_blocks(len(Q), len(close)):
-            Z = self.unit_columns(candidates[close[block]])
-            Z -= Q @ (Q.T @ Z)
-            gain[close[block]] = ratio(
-                (residual @ Z) ** 2 * (squares(Z) > COLLINEAR**2), squares(Z)
-            )
+            U = new_directions(self.unit_columns(candidates[close[block]]), Q, self.collinear)
+            gain[close[block]] = (residual @ U) ** 2
         return np.minimum(1 - squares(residual) + gain, 1)
 
     def removed(self, subset: Subset) -> Scores:
-        """Removing feature j and refitting costs w_j² / (2 (H⁻¹)_jj), where H = 2 AᵀA."""
         A = self.unit_columns(subset)
-        inverse = pseudo_inverse(A)
+        inverse = pseudo_inverse(A, self.collinear)
         if inverse is None or len(subset) == 1:
             return super().removed(subset)
-        w = inverse @ self.y
-        return 1 - squares(self.y - A @ w) - w**2 / squares(inverse.T)
-
-
-def pseudo_inverse(A: Matrix) -> Matrix | None:
-    """(AᵀA)⁻¹Aᵀ, or None if the columns of A are too nearly dependent for an exact update."""
-    if A.shape[1] >= len(A):
-        return None
-    U, s, Vt = np.linalg.svd(A, full_matrices=False)
-    return Vt.T / s @ U.T if np.all(s > COLLINEAR * s[:1]) else None
+        return 1 - squares(self.y - A @ (inverse @ self.y)) - refitted_saliency(inverse, self.y)
 
 
 class HeldOutFit(Criterion):
@@ -114,9 +92,11 @@ class HeldOutFit(Criterion):
 
     measure = "R²"
 
-    def __init__(self, X: Any, y: Vector, names: Sequence[str], folds: list[Fold]) -> None:
+    def __init__(
+        self, X: Any, y: Vector, names: Sequence[str], folds: list[Fold], collinear: float
+    ) -> None:
         super().__init__(names, constant_columns(X))
-        self.X, self.y, self.folds = X, y, folds
+        self.X, self.y, self.folds, self.collinear = X, y, folds, collinear
         self.empty = self.value(())
 
     def mean_r_squared(self, errors: list[Matrix]) -> Scores:
@@ -129,8 +109,18 @@ class HeldOutFit(Criterion):
 
     def refit(self, subset: Subset, train: Indices, test: Indices) -> Vector:
         """One fold's held-out errors, from an ordinary fit."""
-        A, y = centred(self.X[:, list(subset)], train), centred(self.y, train)
-        return y[test] - A[test] @ np.linalg.lstsq(A[train], y[train])[0]
+        A, y = self.columns(subset, train), centred(self.y, train)
+        collinear = self.collinear if len(subset) < len(train) else 0
+        return y[test] - A[test] @ least_squares(A[train], y[train], collinear)
+
+    def columns(self, subset: Subset, train: Indices) -> Matrix:
+        """The subset's columns, with mean 0 and length 1 in the training rows.
+
+        Once the features outnumber the rows the fit depends on their units, so those stay.
+        """
+        A = centred(self.X[:, list(subset)], train)
+        scales = inverse_spreads(A[train]) / np.sqrt(len(train))
+        return A * scales if len(subset) < len(train) else A
 
     def added(self, subset: Subset, candidates: Indices) -> Scores:
         fits = [self.fit(subset, train) for train, _ in self.folds]
@@ -142,7 +132,7 @@ class HeldOutFit(Criterion):
             for (train, test), (A, inverse, residual) in zip(self.folds, fits):
                 C = centred(columns, train)
                 Z = C - A @ (inverse @ C[train])  # the part that the subset can't explain
-                new = squares(Z[train]) > COLLINEAR**2 * squares(C[train])
+                new = squares(Z[train]) > self.collinear**2 * squares(C[train])
                 w = ratio(new * (residual[train] @ Z[train]), squares(Z[train]))
                 errors.append(residual[test, None] - w * Z[test])
                 for i in np.flatnonzero(~new & C[train].any(axis=0)):
@@ -162,8 +152,8 @@ class HeldOutFit(Criterion):
 
     def fit(self, subset: Subset, train: Indices) -> tuple[Matrix, Any, Vector]:
         """The subset's centred columns, their pseudo-inverse, and the residual on every row."""
-        A, y = centred(self.X[:, list(subset)], train), centred(self.y, train)
-        inverse = pseudo_inverse(A[train])
+        A, y = self.columns(subset, train), centred(self.y, train)
+        inverse = pseudo_inverse(A[train], self.collinear)
         return A, inverse, y if inverse is None else y - A @ (inverse @ y[train])
 
 
@@ -176,4 +166,4 @@ def training_fit(X: Table, y: Target) -> Criterion:
     >>> round(training_fit([[0, 1], [1, 0], [2, 2], [3, 0]], [1, 1, 4, 3])([0, 1]), 6)
     1.0
     """
-    return TrainingFit(check_table(X), quantity(X, y), feature_names(X))
+    return TrainingFit(check_table(X), quantity(X, y), feature_names(X), collinear(X))

@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from ..arithmetic import ratio
 from ..inputs import check_table, column_blocks, feature_names
+from ..moments import squares
+from ..precision import collinear
+from ..projection import new_directions, pseudo_inverse
+from ..standardising import unit_length
 from ..targets import quantity
 from ..types import Indices, Matrix, Scores, Subset, Table, Target, Vector
 from .criterion import Criterion
-from .least_squares import COLLINEAR, TrainingFit, pseudo_inverse, squares
+from .least_squares import TrainingFit
 
 
 def left_out_r_squared(residual: Matrix, leverage: Matrix) -> Scores:
@@ -24,8 +27,8 @@ class LeaveOneOut(TrainingFit):
     measure = "leave-one-out R²"
     monotone = False
 
-    def __init__(self, X: Any, y: Vector, names: Sequence[str]) -> None:
-        super().__init__(X, y, names)
+    def __init__(self, X: Any, y: Vector, names: Sequence[str], collinear: float) -> None:
+        super().__init__(X, y, names, collinear)
         self.empty = self.value(())
 
     def fit(self, subset: Subset) -> tuple[Matrix, Matrix, Matrix]:
@@ -40,18 +43,16 @@ class LeaveOneOut(TrainingFit):
         """A new direction u takes u (u·y) from the residuals, and adds u² to the leverages."""
         (Q, residual, leverage), values = self.fit(subset), []
         for block in column_blocks(len(Q), len(candidates)):
-            U = self.unit_columns(candidates[block])
-            U -= Q @ (Q.T @ U)
-            U *= ratio(squares(U) > COLLINEAR**2, np.sqrt(squares(U)))
+            U = new_directions(self.unit_columns(candidates[block]), Q, self.collinear)
             values.append(left_out_r_squared(residual - U * (residual.T @ U), leverage + U**2))
         return np.concatenate(values)
 
     def removed(self, subset: Subset) -> Scores:
         """Each row of the pseudo-inverse is the direction that only its feature supplies."""
-        inverse = pseudo_inverse(self.unit_columns(subset))
+        inverse = pseudo_inverse(self.unit_columns(subset), self.collinear)
         if inverse is None:
             return Criterion.removed(self, subset)
-        U, (_, residual, leverage) = inverse.T / np.sqrt(squares(inverse.T)), self.fit(subset)
+        U, (_, residual, leverage) = unit_length(inverse.T), self.fit(subset)
         return left_out_r_squared(residual + U * (self.y @ U), leverage - U**2)
 
 
@@ -67,7 +68,7 @@ def leave_one_out(X: Table, y: Target) -> Criterion:
     >>> round(leave_one_out([[0], [1], [2], [3]], [0, 1, 1, 3])([0]), 4)
     0.3746
     """
-    return LeaveOneOut(check_table(X), quantity(X, y), feature_names(X))
+    return LeaveOneOut(check_table(X), quantity(X, y), feature_names(X), collinear(X))
 
 
 def _unpredictable(leverage: Matrix) -> Scores:

@@ -7,11 +7,10 @@ import numpy as np
 
 from ..arithmetic import ratio
 from ..inputs import check_table, column_blocks, constant_columns, dense, feature_names, shifted
-from ..moments import class_moments
+from ..moments import class_moments, squares
 from ..targets import class_labels
 from ..types import Indices, Labels, Matrix, Scores, Subset, Table, Target
 from .criterion import Criterion
-from .least_squares import squares
 
 #: The share of each feature's variance that is added within the classes, so that Σ has an inverse.
 RIDGE = 1e-9

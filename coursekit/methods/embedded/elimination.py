@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arithmetic import ranked
-from ..inputs import check_count, check_number, feature_names
+from ..declarations import declare
+from ..inputs import check_count, check_number, check_table, feature_names
 from ..results import reporter
 from ..selection import Selection, Step
-from ..types import Indices, Matrix, Progress, Scores, Subset, Table, Target, Task
-from .linear import scaled, standardised, target_columns, weight_sizes
+from ..standardising import standardised
+from ..types import Indices, Matrix, Progress, Scores, Subset, Table, Target, Task, Vector
+from .linear import target_columns, weight_sizes
 
 #: Above this many features, recursive elimination drops half of them in each round.
 ONE_BY_ONE = 64
@@ -56,6 +58,7 @@ def eliminate(
     return steps
 
 
+@declare(nested=True)
 def recursive_elimination(
     X: Table,
     y: Target,
@@ -74,7 +77,7 @@ def recursive_elimination(
     >>> sorted(recursive_elimination(*datasets.sparse_linear(), k=3).features)
     [0, 1, 2]
     """
-    Z, Y = standardised(X), target_columns(X, y, task)
+    Z, Y = standardised(check_table(X)), target_columns(X, y, task)
     d, progress = Z.shape[1], reporter(progress, "recursive elimination")
     check_count("k", k, 1, d)
     check_number("penalty", penalty, 1e-9)
@@ -82,13 +85,21 @@ def recursive_elimination(
     return eliminated("Recursive elimination", "size of weight", X, steps, k)
 
 
-def rescale(Z: Table, Y: Matrix, penalty: float, rounds: int, report: Progress) -> list[Step]:
-    """Multiply each feature by the size of its weight, and fit again."""
+def rescale(X: Matrix, y: Matrix, z: Vector, penalty: float) -> Vector:
+    """One round: fit ridge regression to the scaled features, and return their new scales."""
+    w = weight_sizes(X * z, y, penalty)  # |w_j|, for each feature j
+    z = z * w
+    return z / np.linalg.norm(z)
+
+
+def rescaling_steps(
+    Z: Table, Y: Matrix, penalty: float, rounds: int, report: Progress
+) -> list[Step]:
+    """Rescale again and again, dropping the features whose scale has all but vanished."""
     d = Z.shape[1]
     alive, z, steps = np.arange(d), np.full(d, d**-0.5), []
     for done in range(rounds):
-        z = z * weight_sizes(scaled(Z[:, alive], z), Y, penalty)
-        z = (z / (np.linalg.norm(z) or 1)).round(10)  # rounded, so that copies tie exactly
+        z = rescale(Z[:, alive], Y, z, penalty).round(10)  # rounded, so that copies tie exactly
         keep = z >= z.max() / 1000
         steps.append(survivors(alive, z, keep.sum()))
         alive, z = alive[keep], z[keep]
@@ -96,6 +107,7 @@ def rescale(Z: Table, Y: Matrix, penalty: float, rounds: int, report: Progress) 
     return steps
 
 
+@declare(nested=True)
 def l0_rescaling(
     X: Table,
     y: Target,
@@ -120,7 +132,7 @@ def l0_rescaling(
     >>> sorted(l0_rescaling(*datasets.sparse_linear(d=500)).features)
     [0, 1, 2]
     """
-    Z, Y = standardised(X), target_columns(X, y, task)
+    Z, Y = standardised(check_table(X)), target_columns(X, y, task)
     n, d = Z.shape
     if k is not None:
         check_count("k", k, 1, d)
@@ -129,5 +141,5 @@ def l0_rescaling(
     if abs(Y.T @ Z).max() < 1e-12 * n:  # no weight could differ from 0, so no scale would survive
         steps = [Step("stop", (), 0.0, None, np.arange(d), np.zeros(d))]
     else:
-        steps = rescale(Z, Y, penalty, rounds, reporter(progress, "L0 by rescaling"))
+        steps = rescaling_steps(Z, Y, penalty, rounds, reporter(progress, "L0 by rescaling"))
     return eliminated("L0 by rescaling", "scale z", X, steps, k)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg.lapack import dpotrs, dtrtrs
 
 from ..arithmetic import first_best
-from ..criteria.least_squares import centred
+from ..standardising import centred
 from ..types import Subset, Vector
 
 #: The most features that a lasso may hold at once.
@@ -33,8 +33,8 @@ class Bend(NamedTuple):
 class ActiveSet:
     """The features in the model, with the Cholesky factor R of their covariance kept up to date."""
 
-    def __init__(self, X: Any) -> None:
-        self.X, self.n = X, X.shape[0]
+    def __init__(self, X: Any, collinear: float) -> None:
+        self.X, self.n, self.least_share = X, X.shape[0], max(collinear**2, 1e-13)
         self.features: list[int] = []
         self.columns, self.R = np.empty((16, self.n)), np.empty((0, 0))
         self.signs, self.weights = np.empty(0), np.empty(0)
@@ -46,7 +46,7 @@ class ActiveSet:
         x = self.X[:, j] if isinstance(self.X, np.ndarray) else centred(self.X[:, [j]])[:, 0]
         shared = dtrtrs(self.R, self.columns[:size] @ x / self.n, trans=1)[0] if size else x[:0]
         variance = x @ x / self.n
-        if (own := variance - shared @ shared) <= 1e-13 * variance:
+        if (own := variance - shared @ shared) <= self.least_share * variance:
             return False
         R = np.zeros((size + 1, size + 1), order="F")
         R[:size, :size], R[:size, size], R[size, size] = self.R, shared, np.sqrt(own)
@@ -77,9 +77,9 @@ class ActiveSet:
         return rise, (rise @ self.columns[: len(rise)] / self.n) @ self.X
 
 
-def homotopy(X: Any, y: Vector) -> Iterator[Bend]:
+def homotopy(X: Any, y: Vector, collinear: float) -> Iterator[Bend]:
     """Yield each bend, from the penalty that keeps nothing down to 0. Dense X and y are centred."""
-    held, barred = ActiveSet(X), np.zeros(X.shape[1], dtype=bool)
+    held, barred = ActiveSet(X, collinear), np.zeros(X.shape[1], dtype=bool)
     covariance = y @ X / len(y)  # of each feature with the residual
     penalty = abs(covariance).max()
     floor = 1e-11 * penalty

@@ -1,15 +1,27 @@
 """How much a fitted predictor, linear or not, leans on each feature."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import is_classifier
 
-from ..criteria.estimator import seeded
+from ..criteria.balance import ACCURACIES, default_scoring, evened, row_weights
+from ..criteria.estimator import check_estimator, seeded
 from ..criteria.folds import make_folds
-from ..inputs import check_count, check_table, column_blocks, dense, shifted
+from ..inputs import (
+    check_choice,
+    check_count,
+    check_table,
+    column_blocks,
+    dense,
+    for_estimator,
+    shifted,
+)
 from ..results import reporter
-from ..targets import check_target, infer_task
+from ..targets import check_target, infer_task, own_labels
 from ..types import Matrix, Progress, Scores, Table, Target, Task, Vector
 
 #: Nudging or shuffling predicts every row again for each feature, from a dense table.
@@ -30,15 +42,16 @@ def sensitivity(X: Table, y: Target, model: Any, *, progress: Progress | None = 
     >>> sensitivity(X, [4, 2, -2, -4], LinearRegression()).round(6).tolist()
     [9.0, 1.0]
     """
-    table, y, _ = _problem(X, y, model)
-    fitted, progress = seeded(model).fit(table, y), reporter(progress, "sensitivity")
+    table, y, _, named = _problem(X, y, model)
+    fitted, progress = seeded(model).fit(named(table), y), reporter(progress, "sensitivity")
     outputs = ("decision_function", "predict_proba", "predict")
     f = next(getattr(fitted, name) for name in outputs if hasattr(fitted, name))
     (n, d), step = table.shape, 0.05
     scores = np.zeros(d)
     for j, spread in enumerate(shifted(table).std(axis=0)):
         nudge = step * spread * (np.arange(d) == j)
-        scores[j] = np.sum(((f(table + nudge) - f(table - nudge)) / (2 * step)) ** 2) / n
+        slopes = (f(named(table + nudge)) - f(named(table - nudge))) / (2 * step)
+        scores[j] = np.sum(slopes**2) / n
         progress(j + 1, d)
     return scores
 
@@ -51,14 +64,16 @@ def permutation_importance(
     cv: Any = 5,
     repeats: int = 5,
     groups: Target = None,
+    scoring: str | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Scores:
     """Score each feature by the held-out accuracy, or R², lost when its column is shuffled.
 
-    The model is fitted once in each fold, and not again after a shuffle. `cv` and `groups` are
-    as in ``cross_validated``. R² is measured against the variance of all of y. X may have up to
-    2,000 features.
+    The model is fitted once in each fold, and not again after a shuffle. `cv`, `groups` and
+    `seed` are as in ``cross_validated``, and so is the care for a rare class, unless `scoring` is
+    "accuracy" or "balanced_accuracy". R² is measured against the variance of all of y. X may have
+    up to 2,000 features.
 
     >>> from sklearn.linear_model import LinearRegression
     >>> from coursekit import datasets
@@ -66,27 +81,34 @@ def permutation_importance(
     >>> np.flatnonzero(lost > 0.05).tolist()
     [0, 1, 2]
     """
-    table, y, task = _problem(X, y, model)
-    folds, rng = make_folds(X, y, task, cv, groups), np.random.default_rng(seed)
+    table, y, task, named = _problem(X, y, model)
     check_count("repeats", repeats)
+    check_choice("scoring", scoring, [None, *(ACCURACIES if task == "classification" else ["r2"])])
+    target = check_target(X, y, task) if task == "regression" else pd.factorize(y, sort=True)[0]
+    folds, rng = make_folds(X, target, task, cv, groups, seed), np.random.default_rng(seed)
+    if task == "classification" and scoring is None:
+        folds, scoring = evened(target, folds, seed), default_scoring(target)
+    weights = row_weights(target, folds, scoring)
     d, progress = table.shape[1], reporter(progress, "permutation importance")
 
-    def loss(predicted: Vector, truth: Vector) -> Scores:
-        errors = predicted.reshape(-1, len(truth)) - truth
-        return np.mean(errors != 0 if task == "classification" else errors**2 / y.var(), axis=1)
+    def loss(fitted: Any, rows: Matrix, fold: int) -> Scores:
+        truth = y[folds[fold][1]]
+        predicted = np.reshape(fitted.predict(named(rows)), (-1, repeats, len(truth)))
+        wrong = (predicted - truth) ** 2 / y.var() if task == "regression" else predicted != truth
+        return wrong.mean(axis=1) @ weights[fold]
 
     lost = np.zeros((len(folds), d))
     for fold, (train, test) in enumerate(folds):
-        fitted = seeded(model).fit(table[train], y[train])
-        rows, truth = np.tile(table[test], (repeats, 1)), np.tile(y[test], repeats)
+        fitted = seeded(model).fit(named(table[train]), y[train])
+        rows = np.tile(table[test], (repeats, 1))
         shuffled = table[np.concatenate([rng.permutation(test) for _ in range(repeats)])]
-        intact = loss(fitted.predict(rows), truth)
+        intact = loss(fitted, rows, fold)
         for block in column_blocks(rows.size, d):  # many shuffled tables in one prediction
             swapped = np.arange(d) == np.arange(d)[block, None, None]
             tables = np.where(swapped, shuffled, rows).reshape(-1, d)
-            lost[fold, block] = loss(fitted.predict(tables), truth) - intact
+            lost[fold, block] = loss(fitted, tables, fold) - intact
         progress(fold + 1, len(folds))
-    return np.where(np.ptp(table, axis=0) > 0, lost.mean(axis=0), 0)
+    return np.where(np.ptp(table, axis=0) > 0, lost.sum(axis=0), 0)
 
 
 def tree_importance(
@@ -111,14 +133,19 @@ def tree_importance(
     return model.fit(table, y if task == "classification" else y - y[0]).feature_importances_
 
 
-def _problem(X: Table, y: Target, model: Any) -> tuple[Matrix, Vector, Task]:
-    if isinstance(model, type) or not hasattr(model, "get_params"):
-        raise TypeError(f"model must be an estimator, such as SVC(), not {model!r}.")
+def _problem(X: Table, y: Target, model: Any) -> tuple[Matrix, Vector, Task, Callable[..., Any]]:
+    """X as floats, y, the task, and what gives rows their columns' names back for the model."""
+    check_estimator(model)
     table = check_table(X)
     if table.shape[1] > MOST_FEATURES:
         raise ValueError(
             f"This takes at most {MOST_FEATURES:,} features, and X has {table.shape[1]:,}. "
             "Use tree_importance or recursive_elimination."
         )
-    task: Task = "classification" if is_classifier(model) else "regression"
-    return dense(table), check_target(X, y, task), task
+    named: Callable[..., Any] = np.asarray
+    if isinstance(for_estimator(X), pd.DataFrame):
+        named = partial(pd.DataFrame, columns=X.columns, copy=False)
+    if is_classifier(model):
+        check_target(X, y, "classification")
+        return dense(table), own_labels(X, y), "classification", named
+    return dense(table), check_target(X, y, "regression"), "regression", named

@@ -10,14 +10,32 @@ import numpy as np
 from scipy.linalg.lapack import dposv
 from scipy.sparse import issparse
 
-from ..criteria.least_squares import centred
+from ..declarations import declare
 from ..inputs import check_count, check_number, check_table, feature_names, shifted
+from ..precision import collinear
 from ..results import Frozen, reporter
 from ..selection import Selection, Step
+from ..standardising import centred, standardised
 from ..targets import quantity
 from ..types import Indices, Matrix, Progress, Subset, Table, Target, Task, Vector
 from .homotopy import check_active, homotopy
-from .linear import standardised, target_columns
+from .linear import target_columns
+
+
+def soft_threshold(b: float, penalty: float) -> float:
+    """Move b towards 0 by the penalty, and stop at 0."""
+    return np.sign(b) * max(abs(b) - penalty, 0)
+
+
+def coordinate_descent(X: Matrix, y: Vector, w: Vector, penalty: float) -> Vector:
+    """One sweep: give each weight in turn its best value, with the others held fixed."""
+    n, w, residual = len(y), w.copy(), y - X @ w
+    for j, x in enumerate(X.T):
+        residual += w[j] * x  # what the other features leave unexplained
+        covariance, variance = x @ residual / n, x @ x / n
+        w[j] = soft_threshold(covariance, penalty) / variance
+        residual -= w[j] * x
+    return w
 
 
 def lasso(X: Table, y: Target, penalty: float) -> Vector:
@@ -28,6 +46,10 @@ def lasso(X: Table, y: Target, penalty: float) -> Vector:
     The penalty λ is scikit-learn's ``alpha``, and as there X is taken in its own units:
     standardise it first. y is a quantity, or two classes. Exact copies share a weight.
 
+    Each round is a sweep of coordinate descent over the features in use and those most likely to
+    enter. More sweeps would creep towards the best weights with the signs found, so it solves for
+    those at once.
+
     >>> lasso([[1, 1], [1, -1], [-1, 1], [-1, -1]], [4, 2, -2, -4], penalty=1.5).round(6).tolist()
     [1.5, 0.0]
     """
@@ -35,33 +57,40 @@ def lasso(X: Table, y: Target, penalty: float) -> Vector:
     penalty, w, residual = check_number("penalty", penalty, 1e-12), np.zeros(X.shape[1]), y
     for _ in range(1000):
         covariance = residual @ X / len(y)
-        entering = worst_offenders(covariance, w, penalty, len(y))
+        entering = likeliest_to_enter(covariance, w, penalty, len(y))
         if not len(entering):
             return w
-        active = np.concatenate([np.flatnonzero(w), entering])
-        signs = np.sign(np.where(w, w, covariance))[active]
-        A = centred(X[:, active]) if issparse(X) else X.take(active, axis=1)
-        w[active] = signed_fit(A, y, w[active], signs, penalty)
-        if not w[entering].any():  # they offended only by rounding
-            return w
-        residual = y - A @ w[active]
+        tried = np.concatenate([np.flatnonzero(w), entering])
+        A = centred(X[:, tried]) if issparse(X) else X.take(tried, axis=1)
+        swept = coordinate_descent(np.asfortranarray(A), y, w[tried], penalty)
+        covariance = (y - A @ swept) @ A / len(y)
+        signs = np.sign(np.where(swept, swept, covariance * _reaches(covariance, penalty)))
+        w[tried] = signed_fit(A, y, swept, signs, penalty)
+        before, residual = residual, y - A @ w[tried]
+        if not w[entering].any() and abs(residual - before).max() <= 1e-9 * abs(y).max():
+            return w  # the newcomers only touched the penalty, and changed nothing
     raise ValueError("The lasso is lost in rounding among near-copies. Use a larger penalty.")
 
 
-def worst_offenders(covariance: Vector, w: Vector, penalty: float, n: int) -> Indices:
-    """Some unused features whose covariance with the residual beats the penalty, worst first."""
-    offenders = np.flatnonzero((abs(covariance) > penalty * (1 + 1e-9)) & (w == 0))
+def likeliest_to_enter(covariance: Vector, w: Vector, penalty: float, n: int) -> Indices:
+    """Some unused features whose covariance with the residual reaches the penalty."""
+    waiting = np.flatnonzero(_reaches(covariance, penalty) & (w == 0))
     held = np.count_nonzero(w)
     check_active(int(held))
     room = max(20 + held // 2, min(n // 10, 200))  # with many rows, few will be dropped again
-    return offenders[np.argsort(-abs(covariance[offenders]), kind="stable")[:room]]
+    return waiting[np.argsort(-abs(covariance[waiting]), kind="stable")[:room]]
+
+
+def _reaches(covariance: Vector, penalty: float) -> Vector:
+    """The margin lets in a copy of a feature in use, whose covariance equals the penalty."""
+    return abs(covariance) >= penalty * (1 - 1e-9)
 
 
 def signed_fit(A: Matrix, y: Vector, w: Vector, signs: Vector, penalty: float) -> Vector:
     """Move w towards the best weights with these signs, dropping each weight that reaches 0."""
     gram, pull = A.T @ A / len(y), y @ A / len(y) - penalty * signs
     gram.flat[:: len(w) + 1] *= 1 + 1e-12  # so that copies leave it solvable
-    w, free = w.copy(), np.arange(len(w))
+    w, free = w.copy(), np.flatnonzero(signs)
     while len(free):
         goal, now = dposv(gram[free][:, free], pull[free])[1], w[free]
         crossing = goal * signs[free] < 0
@@ -101,11 +130,11 @@ def lasso_path(X: Table, y: Target, smallest: float = 0.0) -> LassoPath:
     >>> lasso_path([[1, 1], [1, -1], [-1, 1], [-1, -1]], [4, 2, -2, -4]).penalties.tolist()
     [3.0, 1.0, 0.0]
     """
-    X, y = _centred_problem(X, y)
+    (X, y), least = _centred_problem(X, y), collinear(X)
     if check_number("smallest", smallest) == 0:
         check_active(min(X.shape))
     bends = []
-    for penalty, active, w, _ in homotopy(X, y):
+    for penalty, active, w, _ in homotopy(X, y, least):
         bends.append((penalty, active, w))
         if penalty <= smallest:
             break
@@ -124,6 +153,7 @@ class LassoSelection(Selection):
         return next((step.subset for step in self.steps if len(step.subset) == k), self.subset)
 
 
+@declare(nested=True)
 def lasso_selection(
     X: Table,
     y: Target,
@@ -143,7 +173,7 @@ def lasso_selection(
     >>> sorted(lasso_selection(*datasets.sparse_linear(), k=3).features)
     [0, 1, 2]
     """
-    Z, Y = standardised(X), target_columns(X, y, task)
+    Z, Y = standardised(check_table(X)), target_columns(X, y, task)
     if k is None and penalty is None:
         raise ValueError("Give k or a penalty. ck.validation_curve can choose k.")
     size = Z.shape[1] if k is None else check_count("k", k, 1, Z.shape[1])
@@ -151,7 +181,7 @@ def lasso_selection(
     if lowest == 0:
         check_active(min(size, len(Y)))
     steps, progress = [], reporter(progress, "lasso")
-    for step in _entries_and_exits(Z, Y, lowest):
+    for step in _entries_and_exits(Z, Y, lowest, collinear(X)):
         steps.append(step)
         progress(len(step.subset), size)
         if len(step.subset) == k:
@@ -161,8 +191,8 @@ def lasso_selection(
     return LassoSelection("Lasso", "penalty", feature_names(X), kept, tuple(steps))
 
 
-def _entries_and_exits(Z: Any, Y: Matrix, lowest: float) -> Iterator[Step]:
-    paths = [zip(repeat(c), homotopy(Z, y)) for c, y in enumerate(Y.T)]
+def _entries_and_exits(Z: Any, Y: Matrix, lowest: float, least: float) -> Iterator[Step]:
+    paths = [zip(repeat(c), homotopy(Z, y, least)) for c, y in enumerate(Y.T)]
     used: list[set[int]] = [set() for _ in paths]
     held: Subset = ()
     everything = np.arange(Z.shape[1])

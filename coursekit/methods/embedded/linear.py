@@ -1,8 +1,4 @@
-"""Linear models on standardised features, for classes or a quantity, dense or sparse.
-
-A sparse table is scaled but not centred, which would fill it in. Its means drop out of any
-product with a centred vector, and its predictions are centred afterwards.
-"""
+"""Ridge regression on standardised features, for classes or a quantity, dense or sparse."""
 
 from typing import Any
 
@@ -10,35 +6,13 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..arithmetic import ratio
-from ..criteria.least_squares import centred, squares
-from ..inputs import check_table, shifted
-from ..moments import column_variances
+from ..moments import column_variances, squares
+from ..standardising import centred
 from ..targets import check_target, infer_task
 from ..types import Matrix, Table, Target, Task, Vector
 
 #: Sparse ridge problems with more cells than this are solved by conjugate gradients.
 DENSE_CELLS = 2**18
-
-
-def standardised(X: Table) -> Any:
-    """Check X, and give each column variance 1 and, if dense, mean 0. Constants become 0."""
-    Z = shifted(check_table(X))
-    if sparse.issparse(Z):
-        return scaled(Z, ratio(1, np.sqrt(column_variances(Z))) * (column_variances(Z) > 0))
-    Z = np.ascontiguousarray(Z)
-    Z -= Z.mean(axis=0)
-    spread = np.sqrt(squares(Z) / len(Z))
-    Z /= np.where(spread > 0, spread, 1)
-    return Z
-
-
-def scaled(Z: Any, scales: Vector) -> Any:
-    """Multiply each column of a dense or CSC table by its scale."""
-    if not sparse.issparse(Z):
-        return Z * scales
-    cells = Z.data * np.repeat(scales, np.diff(Z.indptr))
-    return sparse.csc_array((cells, Z.indices, Z.indptr), Z.shape)
 
 
 def target_columns(X: Table, y: Target, task: Task | None) -> Matrix:
@@ -58,7 +32,7 @@ def ridge(Z: Any, Y: Matrix, penalty: float) -> Matrix:
     n, d = Z.shape
     if sparse.issparse(Z):
         if n * d > DENSE_CELLS:
-            return np.column_stack([_sparse_ridge(Z, y, n * penalty) for y in Y.T])
+            return np.column_stack([_sparse_ridge(Z.tocsc(), y, n * penalty) for y in Y.T])
         Z = centred(Z)
     if d <= n:
         return _solve(Z.T @ Z, n * penalty, Z.T @ Y)

@@ -2,13 +2,18 @@
 
 import numpy as np
 
-from ..criteria.least_squares import COLLINEAR, centred, squares, training_fit
-from ..inputs import check_count, check_table
+from ..criteria.least_squares import TrainingFit
+from ..declarations import declare
+from ..inputs import check_count, check_matrix, check_table, feature_names
+from ..moments import squares
+from ..precision import collinear
+from ..projection import least_squares
 from ..results import reporter
 from ..selection import Selection
+from ..standardising import standardised
 from ..types import Matrix, Progress, Scores, Table, Target, Task
 from .elimination import eliminate, eliminated
-from .linear import standardised, target_columns
+from .linear import target_columns
 
 #: Pruning fits all the features at once, and again after every removal.
 MOST_FEATURES = 300
@@ -25,9 +30,10 @@ def saliency(X: Table, y: Target, refit: bool = True, task: Task | None = None) 
     >>> saliency([[1, 1], [1, -1], [-1, 1], [-1, -1]], [4.5, 2.5, -1.5, -3.5]).round(6).tolist()
     [0.9, 0.1]
     """
-    return _saliency(_narrow(X), target_columns(X, y, task), refit)
+    return _saliency(_narrow(X), target_columns(X, y, task), refit, collinear(X))
 
 
+@declare(nested=True)
 def prune(
     X: Table,
     y: Target,
@@ -50,18 +56,21 @@ def prune(
     check_count("k", k, 1, d)
     # A constant goes before a copy, though neither is missed.
     last = np.where(Z.any(axis=0), 0, 1e-9)
-    steps = eliminate(lambda at: _saliency(Z[:, at], Y, refit) - last[at], d, d, progress)
+    least = collinear(X)
+    steps = eliminate(lambda at: _saliency(Z[:, at], Y, refit, least) - last[at], d, d, progress)
     return eliminated("Quadratic pruning", "training R² lost", X, steps, k)
 
 
-def _saliency(Z: Matrix, Y: Matrix, refit: bool) -> Scores:
+def _saliency(Z: Matrix, Y: Matrix, refit: bool, collinear: float) -> Scores:
     lost, varying = np.zeros(Z.shape[1]), tuple(np.flatnonzero(Z.any(axis=0)).tolist())
     if varying and refit:
         for y in Y.T:
-            fit = training_fit(Z, y)
+            fit = TrainingFit(Z, y, feature_names(Z), collinear)
             lost[list(varying)] += y.var() * (fit(varying) - fit.removed(varying))
     elif varying:  # H_jj is 2 for a standardised feature
-        lost[list(varying)] = squares(np.linalg.lstsq(Z[:, varying], Y, rcond=COLLINEAR)[0].T)
+        lost[list(varying)] = squares(
+            least_squares(Z[:, varying], Y, collinear * np.sqrt(len(Z))).T
+        )
     return lost.clip(min=0)
 
 
@@ -72,4 +81,4 @@ def _narrow(X: Table) -> Matrix:
             f"Pruning needs more rows than features, and at most {MOST_FEATURES} features, but X "
             f"is {n} by {d}. Use recursive_elimination or l0_rescaling."
         )
-    return centred(standardised(X))
+    return standardised(check_matrix(X))

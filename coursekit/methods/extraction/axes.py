@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse.linalg import LinearOperator, eigsh, svds
 
-from ..arithmetic import ratio
+from ..moments import squares
+from ..standardising import inverse_spreads, unit_length
 from ..types import Matrix, Vector
 
 #: An eigenvalue below this share of the largest may be rounding alone.
@@ -39,8 +40,8 @@ def eigen_axes(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     n, d = X.shape
     if d <= n:
         return top_eigen(X.T @ X / n, k)  # the covariance matrix, d by d
-    variances, patterns = top_eigen(X @ X.T / n, k)  # the same eigenvalues, n by n
-    return variances, X.T @ patterns * ratio(variances > 0, np.sqrt(n * variances))
+    variances, U = top_eigen(X @ X.T / n, k)  # n by n, with the same eigenvalues
+    return variances, unit_length(X.T @ U)
 
 
 def principal_axes(X: Any, k: int) -> tuple[Vector, Matrix]:
@@ -57,16 +58,19 @@ def principal_axes(X: Any, k: int) -> tuple[Vector, Matrix]:
     return lengths[:k] ** 2 / X.shape[0] * real, axes[:k].T * real
 
 
-def inverse_spreads(X: Matrix) -> Vector:
-    """What standardises each column: one over its standard deviation, or 0 for a constant."""
-    variances = np.einsum("ij,ij->j", X, X) / len(X)
-    return ratio(variances > 0, np.sqrt(variances))
+def beyond_rounding(X: Any, variances: Vector, axes: Matrix, rounding: Vector) -> Vector:
+    """Which principal axes of X vary by more than its columns' :func:`rounding` accounts for."""
+    if not rounding.any() or isinstance(X, LinearOperator):
+        return variances > 0
+    n, d = X.shape
+    return variances > (1 + d / n) * (rounding**2 * squares(X) / n) @ axes**2
 
 
-def standard_axes(X: Matrix) -> tuple[Vector, Matrix]:
+def standard_axes(X: Matrix, rounding: Vector) -> tuple[Vector, Matrix]:
     """The principal variances of standardised X that are not 0, and the weights on X for them."""
     scale = inverse_spreads(X)
-    variances, axes = eigen_axes(X * scale, min(X.shape))
+    variances, axes = eigen_axes(Z := X * scale, min(X.shape))
+    variances = variances * beyond_rounding(Z, variances, axes, rounding)
     if not variances.any():
         raise ValueError("Every column of X is constant, so there is no direction to find.")
     return variances[variances > 0], scale[:, None] * axes[:, variances > 0]

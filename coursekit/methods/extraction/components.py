@@ -6,11 +6,13 @@ import numpy as np
 
 from ..arithmetic import ratio
 from ..inputs import check_count, check_number
+from ..precision import rounding
 from ..results import reporter
+from ..standardising import inverse_spreads
 from ..types import Matrix, Progress, Table, Vector
-from .axes import eigen_axes, inverse_spreads, principal_axes, signs
+from .axes import beyond_rounding, eigen_axes, principal_axes, signs
 from .result import Extraction, Round, linear
-from .rows import centred
+from .rows import centred_rows
 
 #: The least share of a feature's variance that factor analysis may call its own noise.
 LEAST_NOISE = 1e-6
@@ -28,10 +30,11 @@ def pca(X: Table, k: int) -> Extraction:
     >>> pca([[2, 2], [-2, -2], [1, -1], [-1, 1]], 2).values.round(6).tolist()
     [4.0, 1.0]
     """
-    X, origin = centred(X, stay_sparse=True)
+    (X, origin), rounded = centred_rows(X, stay_sparse=True), rounding(X)
     check_count("k", k, 1, min(X.shape) - (not isinstance(X, np.ndarray)))
     variances, axes = principal_axes(X, k)
-    return linear("PCA", "variance", origin, X, axes, variances)
+    real = beyond_rounding(X, variances, axes, rounded)
+    return linear("PCA", "variance", origin, X, axes * real, variances * real, orthonormal=True)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -64,7 +67,7 @@ def factor_analysis(
     >>> factor_analysis(X, 1).noise.round().tolist()
     [1.0, 1.0, 1.0, 4.0]
     """
-    X, origin = centred(X)
+    X, origin = centred_rows(X)
     check_count("k", k, 1, min(X.shape))
     check_count("rounds", rounds)
     check_number("tolerance", tolerance)

@@ -5,10 +5,11 @@ from scipy.linalg import eigh
 
 from ..inputs import check_count, check_number
 from ..moments import class_moments
+from ..precision import rounding
 from ..types import Labels, Matrix, Table, Target, Vector
 from .axes import standard_axes
 from .result import Extraction, linear
-from .rows import centred, classes_of
+from .rows import centred_rows, classes_of
 
 RIDGE = 1e-9
 
@@ -29,19 +30,19 @@ def lda(
     >>> lda(*datasets.iris(), 2).values.round(2).tolist()
     [32.19, 0.29]
     """
-    y, (X, origin) = classes_of(X, y, bins), centred(X)
-    basis = standard_axes(X)[1]
+    y, (X, origin), rounded = classes_of(X, y, bins), centred_rows(X), rounding(X)
+    basis = standard_axes(X, rounded)[1]
     check_count("k", k, 1, min(y.max(), basis.shape[1]))
     check_number("ridge", ridge, 1e-10)
     J, directions = discriminants(X @ basis, y, ridge)
-    return linear("LDA", "criterion J", origin, X, basis @ directions[:, :k], J[:k])
+    return linear("LDA", "criterion J", origin, X, basis @ directions[:, :k], J[:k].clip(min=0))
 
 
 def discriminants(X: Matrix, y: Labels, ridge: float) -> tuple[Vector, Matrix]:
     """Each direction's J, largest first, and the directions as columns. X is centred."""
     priors, means, _ = class_moments(X, y)
-    deviations = X - means[y]
+    deviations = X - means[y]  # each row less the mean of its own class
     within = deviations.T @ deviations / len(X) + ridge * np.eye(X.shape[1])
-    between = means.T @ (priors[:, None] * means)
+    between = (priors * means.T) @ means  # the overall mean is 0
     J, directions = eigh(between, within)  # solves between @ w = J * within @ w
-    return J[::-1].clip(min=0), directions[:, ::-1]
+    return J[::-1], directions[:, ::-1]  # eigh puts the smallest first

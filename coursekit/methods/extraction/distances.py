@@ -18,13 +18,19 @@ def squared_distances(A: Matrix, B: Matrix) -> Matrix:
     return squares
 
 
-def coordinates(D: Matrix, k: int) -> Matrix:
-    """Classical scaling: k coordinates for each item, from the distances between the items."""
+def classical_scaling(D: Matrix, k: int) -> Matrix:
+    """Find k coordinates for each item, from the distances between the items."""
     products = -0.5 * D**2
     products -= products.mean(axis=0)  # centre the columns,
     products -= products.mean(axis=1, keepdims=True)  # and then the rows
     eigenvalues, vectors = top_eigen(products, k)
-    return vectors * signs(vectors) * np.sqrt(eigenvalues)
+    return vectors * np.sqrt(eigenvalues)
+
+
+def coordinates(D: Matrix, k: int) -> Matrix:
+    """:func:`classical_scaling`, in the same one of its mirror images on every machine."""
+    Z = classical_scaling(D, k)
+    return Z * signs(Z)
 
 
 def place(D: Matrix, Z: Matrix, mean_squares: Vector) -> Matrix:

@@ -3,12 +3,14 @@
 import numpy as np
 
 from ..arithmetic import ranked
-from ..inputs import check_choice, check_count, check_number
+from ..inputs import check_choice, check_count, check_matrix, check_number
+from ..precision import rounding
 from ..results import reporter
-from ..types import Matrix, Progress, Scores, Table
-from .axes import inverse_spreads, orthonormal, principal_axes, signs
+from ..standardising import standardised
+from ..types import Matrix, Progress, Scores, Table, Vector
+from .axes import beyond_rounding, orthonormal, principal_axes, signs
 from .result import Extraction, Round, linear
-from .rows import centred
+from .rows import centred_rows
 
 #: The mean of ln cosh of a standard Gaussian.
 GAUSSIAN_LOG_COSH = 0.37456720749
@@ -24,7 +26,7 @@ def excess_kurtosis(X: Table) -> Scores:
     >>> excess_kurtosis([[-1], [1], [-1], [1]]).tolist()
     [-2.0]
     """
-    Z = _standardised(X)
+    Z = standardised(check_matrix(X))
     return np.where(Z.any(axis=0), np.mean(np.square(Z * Z), axis=0) - 3, 0.0)
 
 
@@ -38,7 +40,7 @@ def negentropy(X: Table) -> Scores:
     >>> negentropy([[-1], [1], [-1], [1]]).round(4).tolist()
     [0.0035]
     """
-    size = abs(_standardised(X))
+    size = abs(standardised(check_matrix(X)))
     log_cosh = np.mean(size + np.log1p(np.exp(-2 * size)), axis=0) - np.log(2)
     return np.where(size.any(axis=0), (log_cosh - GAUSSIAN_LOG_COSH) ** 2, 0.0)
 
@@ -67,13 +69,13 @@ def ica(
     >>> abs(np.corrcoef(found.Z.T, S.T)[:2, 2:]).max(axis=0).round(2).tolist()
     [1.0, 1.0]
     """
-    X, origin = centred(X)
+    (X, origin), rounded = centred_rows(X), rounding(X)
     check_count("k", k, 1, min(X.shape))
     check_count("rounds", rounds)
     check_choice("order", order, ["negentropy", "kurtosis"])
     check_number("tolerance", tolerance)
     sources = min(max(k, USUAL_SOURCES), *X.shape) if sources is None else sources
-    whitening = _whitening(X, k, check_count("sources", sources, k, min(X.shape)))
+    whitening = _whitening(X, k, check_count("sources", sources, k, min(X.shape)), rounded)
     white, progress = X @ whitening, reporter(progress, "ICA")
     W = orthonormal(np.random.default_rng(seed).normal(size=(white.shape[1],) * 2))
     history, converged = list[Round](), False
@@ -101,17 +103,12 @@ def unmix_once(white: Matrix, W: Matrix) -> Matrix:
     return orthonormal(white.T @ slope / len(white) - W * curvature)
 
 
-def _whitening(X: Matrix, k: int, sources: int) -> Matrix:
+def _whitening(X: Matrix, k: int, sources: int, rounded: Vector) -> Matrix:
     variances, axes = principal_axes(X, sources)
-    real = variances > 0
+    real = beyond_rounding(X, variances, axes, rounded)
     if real.sum() < k:
         raise ValueError(
             f"X varies in only {real.sum()} direction(s), so it can't hold k = {k} sources. "
             "Some columns are constant or repeat others, or there are too few rows."
         )
     return (axes * signs(axes))[:, real] / np.sqrt(variances[real])
-
-
-def _standardised(X: Table) -> Matrix:
-    rows = centred(X)[0]
-    return rows * inverse_spreads(rows)

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..arithmetic import first_best, ranked
 from ..inputs import check_count, check_matrix, check_number
+from ..precision import rounding
 from ..results import reporter
 from ..targets import class_labels
 from ..types import Labels, Matrix, Progress, Table, Target
@@ -11,7 +12,7 @@ from .axes import orthonormal, signs, standard_axes, top_eigen
 from .discriminant import RIDGE, discriminants
 from .distances import squared_distances
 from .result import Extraction, Round, linear
-from .rows import centred, check_pairs, classes_of
+from .rows import centred_rows, check_pairs, classes_of
 
 
 def quadratic_information(X: Table, y: Target, width: float = 0.5) -> float:
@@ -28,7 +29,7 @@ def quadratic_information(X: Table, y: Target, width: float = 0.5) -> float:
     Z, y = check_matrix(X), class_labels(X, y)
     check_pairs(len(Z))
     check_number("width", width, 1e-6)
-    return information_forces(Z - Z[0], pair_weights(y), width)[0]
+    return float(information_forces(Z - Z[0], pair_weights(y), width)[0])
 
 
 def pair_weights(y: Labels) -> Matrix:
@@ -40,10 +41,11 @@ def pair_weights(y: Labels) -> Matrix:
 def information_forces(Z: Matrix, pairs: Matrix, width: float) -> tuple[float, Matrix]:
     """The quadratic information of the rows of Z, and its gradient for each of them."""
     variance = 2 * width**2  # two Parzen bumps overlap as one Gaussian of twice the variance
-    potentials = pairs * np.exp(squared_distances(Z, Z) / (-2 * variance))
-    totals, height = potentials.sum(axis=1), (2 * np.pi * variance) ** (-Z.shape[1] / 2)
-    forces = 2 / variance * (potentials @ Z - totals[:, None] * Z)
-    return float(height * totals.sum()), height * forces
+    height = (2 * np.pi * variance) ** (-Z.shape[1] / 2)
+    potentials = pairs * np.exp(squared_distances(Z, Z) / (-2 * variance))  # n by n
+    totals = potentials.sum(axis=1, keepdims=True)
+    pulls = potentials @ Z - totals * Z  # for each row z, the sum of potential × (other row - z)
+    return height * totals.sum(), height * 2 / variance * pulls
 
 
 def torkkola(
@@ -71,8 +73,8 @@ def torkkola(
     >>> torkkola(*datasets.iris(), 1).Z.shape
     (150, 1)
     """
-    y, (X, origin) = classes_of(X, y, bins), centred(X, pairs=True)
-    variances, basis = standard_axes(X)
+    y, (X, origin), rounded = classes_of(X, y, bins), centred_rows(X, pairs=True), rounding(X)
+    variances, basis = standard_axes(X, rounded)
     check_count("k", k, 1, len(variances))
     check_number("width", width, 1e-6)
     check_count("starts", starts)

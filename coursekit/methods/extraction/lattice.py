@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
+from scipy.sparse import csc_array
 
 from ..inputs import check_choice, check_count, check_number, column_blocks
 from ..results import reporter
@@ -11,7 +13,7 @@ from ..types import Indices, Matrix, Progress, Table
 from .axes import principal_axes, signs
 from .distances import squared_distances
 from .result import Extraction, Round
-from .rows import centred
+from .rows import centred_rows
 
 MOST_UNITS = 2500
 #: The most numbers that the history may hold: rounds by units by features.
@@ -34,6 +36,11 @@ class Map(Extraction):
     prototypes: Matrix
     quantisation_error: float
     topographic_error: float
+
+    def topographic_errors(self, X: Table) -> list[float]:
+        """The topographic error of these rows, for the prototypes of each round of the history."""
+        rows, centre = np.concatenate(list(self.origin.blocks(X))), self.origin.centre
+        return [topographic_error(rows, past.state - centre, self.lattice) for past in self.history]
 
 
 def som(
@@ -59,7 +66,7 @@ def som(
     >>> som(np.arange(9)[:, None], 1, side=3, last_width=0.3).Z.ravel().tolist()
     [0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 2.0, 2.0, 2.0]
     """
-    X, origin = centred(X)
+    X, origin = centred_rows(X)
     check_count("k", k, 1, min(3, *X.shape))
     check_count("rounds", rounds)
     check_count("side", side, 2, int(MOST_UNITS ** (1 / k)))
@@ -79,25 +86,32 @@ def som(
         error = float(np.linalg.norm(X - prototypes[winners], axis=1).mean())
         history.append(Round(error, prototypes + origin.centre))
         if width is not None:
-            prototypes = organise(X, winners, lattice, width)
+            busy, won_by = np.unique(winners, return_inverse=True)  # the units that won any rows
+            won = csc_array((np.ones(len(X)), won_by, np.arange(len(X) + 1)))
+            prototypes = organise(X, won, neighbourhood(lattice, busy, width))
         progress(len(history), rounds + 1)
     Z = lattice[winners]
     return Map(
         "Self-organising map", "variance", origin, Z, Z.var(axis=0), history=tuple(history),
         mapping=partial(_locate, prototypes=prototypes, lattice=lattice),
+        inverse=partial(_prototypes_at, prototypes=prototypes, lattice=lattice),
         lattice=lattice, prototypes=history[-1].state, quantisation_error=error,
         topographic_error=topographic_error(X, prototypes, lattice),
     )  # fmt: skip
 
 
-def organise(X: Matrix, winners: Indices, lattice: Matrix, width: float) -> Matrix:
-    """Move each prototype to a mean of the rows won by its unit and its neighbours."""
-    busy, counts = np.unique(winners, return_counts=True)  # the units that won any rows
-    sums = np.array([X[winners == unit].sum(axis=0) for unit in busy])
+def organise(X: Matrix, won: Any, h: Matrix) -> Matrix:
+    """The new prototypes. won[v, i] is 1 if unit v won row i; h[u, v] is how near u is to v."""
+    sums = won @ X  # for each unit, the sum of the rows that it won,
+    counts = won.sum(axis=1)  # and their number
+    return (h @ sums) / (h @ counts)[:, None]
+
+
+def neighbourhood(lattice: Matrix, busy: Indices, width: float) -> Matrix:
+    """h for every unit and each busy one: a Gaussian in their distance on the lattice."""
     apart = squared_distances(lattice, lattice[busy])
-    apart -= apart.min(axis=1, keepdims=True)  # cancels below, and prevents 0/0
-    h = np.exp(-apart / (2 * width**2))
-    return h @ sums / (h @ counts)[:, None]
+    # Scaling a row of h changes no mean, and keeps a far unit's weights from all rounding to 0.
+    return np.exp((apart.min(axis=1, keepdims=True) - apart) / (2 * width**2))
 
 
 def topographic_error(X: Matrix, prototypes: Matrix, lattice: Matrix) -> float:
@@ -127,3 +141,7 @@ def _first_prototypes(X: Matrix, lattice: Matrix, start: str, seed: int) -> Matr
 
 def _locate(X: Matrix, prototypes: Matrix, lattice: Matrix) -> Matrix:
     return lattice[nearest(X, prototypes)]
+
+
+def _prototypes_at(Z: Matrix, prototypes: Matrix, lattice: Matrix) -> Matrix:
+    return prototypes[nearest(Z, lattice)]

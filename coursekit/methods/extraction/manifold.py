@@ -11,9 +11,10 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 from ..inputs import check_count, column_blocks
 from ..results import reporter
 from ..types import Matrix, Progress, Table, Vector
-from .distances import coordinates, place, squared_distances
+from .axes import signs
+from .distances import classical_scaling, place, squared_distances
 from .result import Extraction
-from .rows import centred
+from .rows import centred_rows
 
 
 def neighbour_graph(X: Table, neighbours: int = 8) -> Any:
@@ -24,7 +25,7 @@ def neighbour_graph(X: Table, neighbours: int = 8) -> Any:
     >>> neighbour_graph([[0], [1], [3]], 1).toarray().tolist()
     [[0.0, 1.0, 0.0], [1.0, 0.0, 2.0], [0.0, 2.0, 0.0]]
     """
-    X, _ = centred(X, pairs=True)
+    X, _ = centred_rows(X, pairs=True)
     check_count("neighbours", neighbours, 1, len(X) - 1)
     squares = squared_distances(X, X)
     np.fill_diagonal(squares, np.inf)
@@ -45,13 +46,19 @@ def isomap(
     >>> isomap(bend, 1, neighbours=1).Z.ravel().round(6).tolist()
     [-3.25, -2.25, 0.75, 4.75]
     """
-    X, origin = centred(X, pairs=True)
+    X, origin = centred_rows(X, pairs=True)
     check_count("k", k, 1, min(X.shape))
-    links = neighbour_graph(X, neighbours)
-    D = geodesics(links, reporter(progress, "Isomap"))
-    Z = coordinates(D, k)
+    D, Z = unroll(X, k, neighbours, reporter(progress, "Isomap"))
+    Z = Z * signs(Z)
     mapping = _join(X, D, Z, neighbours)
     return Extraction("Isomap", "variance", origin, Z, Z.var(axis=0), mapping=mapping)
+
+
+def unroll(X: Matrix, k: int, neighbours: int, progress: Progress) -> tuple[Matrix, Matrix]:
+    """Isomap's three steps. Return the distances along the data, and k coordinates for each row."""
+    graph = neighbour_graph(X, neighbours)  # 1. link each row to its nearest rows
+    D = geodesics(graph, progress)  # 2. find the shortest path between every two rows
+    return D, classical_scaling(D, k)  # 3. lay the rows out to keep those lengths
 
 
 def geodesics(graph: Any, progress: Progress) -> Matrix:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..inputs import check_table, dense
 from ..results import Frozen
 from ..types import Matrix, Scores, Table
 from .axes import signs
@@ -35,6 +36,7 @@ class Extraction(Frozen):
         history: for an iterative method, each round.
         converged: False if the rounds ran out before the method settled.
         mapping: what :meth:`transform` applies to centred rows, if the method has a mapping.
+        inverse: what rebuilds centred rows from new features, if the method can.
     """
 
     method: str
@@ -46,6 +48,7 @@ class Extraction(Frozen):
     history: tuple[Round, ...] = ()
     converged: bool = True
     mapping: Callable[[Any], Matrix] | None = None
+    inverse: Callable[[Any], Matrix] | None = None
 
     def transform(self, X: Table) -> Matrix:
         """The new features of other rows, which took no part in the fit."""
@@ -55,6 +58,15 @@ class Extraction(Frozen):
                 "Fit it again on all the rows, or use ck.classical_mds or ck.isomap."
             )
         return np.concatenate([self.mapping(rows) for rows in self.origin.blocks(X)])
+
+    def inverse_transform(self, Z: Table) -> Matrix:
+        """Rebuild rows from their new features: by least squares, or as a map's prototypes."""
+        if self.inverse is None:
+            raise ValueError(f"{self.method} has no way back from its features to the rows.")
+        Z = dense(check_table(Z, fewest_rows=1))
+        if Z.shape[1] != self.Z.shape[1]:
+            raise ValueError(f"Z has {Z.shape[1]} features, but the fit made {self.Z.shape[1]}.")
+        return self.inverse(Z) + self.origin.centre
 
     def __repr__(self) -> str:
         values = np.array2string(self.values, threshold=12, formatter={"all": "{:.4g}".format})
@@ -70,14 +82,18 @@ def linear(
     X: Matrix,
     weights: Matrix,
     values: Scores,
+    orthonormal: bool = False,
     **more: Any,
 ) -> Extraction:
-    """The result of projecting centred X, with each feature's largest weight made positive."""
+    """The result of projecting centred X, with each feature's largest weight made positive.
+
+    `orthonormal` weights are their own way back. For others it is a regression of X on Z.
+    """
     weights = weights * signs(weights)
-    mapping = partial(project, weights=weights)
-    return Extraction(
-        method, measure, origin, X @ weights, values, weights, mapping=mapping, **more
-    )
+    Z = X @ weights
+    back = weights.T if orthonormal else np.linalg.pinv(Z.T @ Z, hermitian=True) @ (Z.T @ X)
+    ways = {"mapping": partial(project, weights=weights), "inverse": partial(project, weights=back)}
+    return Extraction(method, measure, origin, Z, values, weights, **(ways | more))
 
 
 def project(X: Matrix, weights: Matrix) -> Matrix:

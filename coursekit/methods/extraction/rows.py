@@ -30,7 +30,7 @@ class Origin(Frozen):
 
     def blocks(self, X: Table) -> Iterator[Matrix]:
         """Check new rows, and yield them centred, a few at a time."""
-        table = _one_row_or_more(X)
+        table = check_table(X, fewest_rows=1)
         if table.shape[1] != len(self.names):
             raise ValueError(f"X has {table.shape[1]} features, but the fit had {len(self.names)}.")
         if self.named and isinstance(X, pd.DataFrame) and feature_names(X) != self.names:
@@ -40,7 +40,7 @@ class Origin(Frozen):
             yield dense(table[rows]) - self.centre
 
 
-def centred(X: Table, *, pairs: bool = False, stay_sparse: bool = False) -> tuple[Any, Origin]:
+def centred_rows(X: Table, *, pairs: bool = False, stay_sparse: bool = False) -> tuple[Any, Origin]:
     """Check X, and subtract each column's mean. A constant column becomes exactly 0.
 
     `pairs` holds X to MOST_ROWS. A sparse table past MOST_CELLS is refused or, with `stay_sparse`,
@@ -96,12 +96,7 @@ def classes_of(X: Table, y: Target, bins: int | None) -> Labels:
     """The class numbers. With `bins`, y is a quantity, and is cut into runs of about equal size."""
     check_table(X)
     if bins is None:
-        try:
-            return class_labels(X, y)
-        except ValueError as error:
-            if "continuous" not in str(error):
-                raise
-            raise ValueError(f"{error} To cut a quantity into classes, give bins=5.") from None
+        return class_labels(X, y, remedy=" To cut a quantity into classes, give bins=5.")
     y = quantity(X, y)
     shares = np.arange(1, check_count("bins", bins, 2, max(len(y) // 2, 2))) / bins
     # An edge at the largest value moves down, so that a heap of ties there has a class above it.
@@ -111,11 +106,3 @@ def classes_of(X: Table, y: Target, bins: int | None) -> Labels:
 
 def _origin(X: Table, centre: Vector) -> Origin:
     return Origin(feature_names(X), centre, isinstance(X, pd.DataFrame))
-
-
-def _one_row_or_more(X: Table) -> Any:
-    if np.ndim(X) != 2 or np.shape(X)[0] != 1:
-        return check_table(X)
-    if isinstance(X, pd.DataFrame):
-        return check_table(X.iloc[[0, 0]])[:1]
-    return check_table((csr_array(X) if issparse(X) else np.asarray(X))[[0, 0]])[:1]

@@ -13,7 +13,7 @@ from ..types import Matrix, Progress, Table
 from .components import pca
 from .distances import coordinates, place, squared_distances
 from .result import Extraction, Round
-from .rows import Origin, centred, check_distances
+from .rows import Origin, centred_rows, check_distances
 
 
 def classical_mds(X: Table, k: int, *, distances: bool = False) -> Extraction:
@@ -103,5 +103,5 @@ def _stress(D: Matrix, apart: Matrix) -> float:
 def _distances(X: Table, distances: bool) -> tuple[Matrix, Origin]:
     if distances:
         return check_distances(X)
-    X, origin = centred(X, pairs=True)
+    X, origin = centred_rows(X, pairs=True)
     return np.sqrt(squared_distances(X, X)), origin

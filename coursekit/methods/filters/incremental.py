@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from itertools import chain, islice
 
 import numpy as np
 
 from ..arithmetic import first_best
+from ..declarations import declare
 from ..information.counting import information
 from ..information.discrete import mutual_information
 from ..information.levels import BINS, level_rows, levels_and_labels
@@ -15,7 +16,7 @@ from ..ranking.top import top_k
 from ..results import reporter
 from ..search.moves import unpicked
 from ..selection import Selection, Step
-from ..types import Labels, Progress, Scores, Subset, Table, Target, Task
+from ..types import Progress, Scores, Subset, Table, Target, Task
 
 #: A feature's worth, from its relevance, its summed redundancy and the number already picked.
 Merit = Callable[[Scores, Scores, int], Scores]
@@ -26,20 +27,22 @@ SCHEMES: dict[str, Merit] = {
 }
 
 
-def picks(levels: Any, labels: Labels, merit: Merit) -> Iterator[Step]:
-    """Keep picking the feature of highest merit."""
-    relevance = information(levels, labels[None])[0]
-    redundancy, constant = np.zeros_like(relevance), constant_columns(levels)
-    subset: Subset = ()
-    while len(subset) < len(relevance):
-        merits = merit(relevance, redundancy, len(subset)) if subset else relevance
-        tried = unpicked(subset, constant)
-        best = int(tried[first_best(merits[tried])])
-        subset = (*subset, best)
-        yield Step("add", subset, float(merits[best]), best, tried, merits[tried])
-        redundancy += information(levels, level_rows(levels, [best]))[0]
+def pick_by_merit(
+    relevance: Scores, shared_with: Callable[[int], Scores], merit: Merit
+) -> Iterator[tuple[int, Scores]]:
+    """Keep picking the best feature. shared_with(s) gives I(x_j; x_s) for every feature j."""
+    picked: list[int] = []
+    merits, redundancy = relevance, np.zeros(len(relevance))
+    while len(picked) < len(relevance):
+        best = first_best(merits)
+        picked.append(best)
+        yield best, merits  # kept for the replay
+        redundancy += shared_with(best)
+        merits = merit(relevance, redundancy, len(picked))
+        merits[picked] = -np.inf  # so that none is picked twice
 
 
+@declare(nested=True)
 def mrmr(
     X: Table,
     y: Target,
@@ -68,6 +71,7 @@ def mrmr(
     return _first_picks("mRMR", measure, SCHEMES[scheme], X, y, k, bins, task, progress)
 
 
+@declare(nested=True)
 def mifs(
     X: Table,
     y: Target,
@@ -96,6 +100,7 @@ def mifs(
     return _first_picks("MIFS", "relevance − β redundancy", merit, X, y, k, bins, task, progress)
 
 
+@declare(nested=True)
 def max_relevance(
     X: Table, y: Target, k: int = 10, *, bins: int = BINS, task: Task | None = None
 ) -> Selection:
@@ -121,8 +126,18 @@ def _first_picks(
 ) -> Selection:
     levels, labels = levels_and_labels(X, y, bins, task)
     k, progress = check_count("k", k, 1, levels.shape[1]), reporter(progress, method)
+    constant, relevance = constant_columns(levels), information(levels, labels[None])[0]
+
+    def shared_with(s: int) -> Scores:
+        return information(levels, level_rows(levels, [s]))[0]
+
+    # Constant columns wait until no other is left, and then come in order, with a merit of 0.
+    picks = pick_by_merit(np.where(constant, -np.inf, relevance), shared_with, merit)
+    constants = ((int(j), 0 * relevance) for j in np.flatnonzero(constant))
+    subset: Subset = ()
     steps = []
-    for done, step in zip(range(1, k + 1), picks(levels, labels, merit)):
-        steps.append(step)
-        progress(done, k)
-    return Selection(method, measure, feature_names(X), steps[-1].subset, tuple(steps))
+    for best, merits in islice(chain(islice(picks, int((~constant).sum())), constants), k):
+        tried, subset = unpicked(subset, constant), (*subset, best)
+        steps.append(Step("add", subset, float(merits[best]), best, tried, merits[tried]))
+        progress(len(subset), k)
+    return Selection(method, measure, feature_names(X), subset, tuple(steps))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..arithmetic import exceeds, ranked
+from ..declarations import declare
 from ..information.counting import entropies, information, normalised
 from ..information.levels import BINS, level_rows, levels_and_labels
 from ..inputs import check_count, check_number, feature_names
@@ -34,6 +35,7 @@ class DistinctFeatures(Selection):
     stand_in: Indices
 
 
+@declare(nested=True)
 def redundancy_filter(
     X: Table,
     y: Target,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import xlogy
+from scipy.special import entr
 
 from ..arithmetic import ratio
 from ..inputs import column_blocks
@@ -22,13 +22,22 @@ MANY_CLASSES = 32
 FEW_CLASSES = 5
 
 
+def counted_entropy(counts: Labels, n: int) -> Scores:
+    """The sum of p log₂(1 / p) down a column of counts, where p is a count's share of n rows."""
+    return entropy_terms(n).take(counts).sum(axis=0)  # take looks each count up in the table
+
+
+def counted_information(cells: Labels, levels: Labels, classes: Labels, n: int) -> Scores:
+    """I(x; y), from the counts in a table's cells and its totals for each level and class."""
+    return counted_entropy(levels, n) + counted_entropy(classes, n) - counted_entropy(cells, n)
+
+
 @lru_cache(maxsize=8)
-def n_log_n(n: int) -> Vector:
-    """A table of m log₂ m for every count m from 0 to n."""
-    table = xlogy(np.arange(n + 1), np.arange(n + 1)) / np.log(2)
+def entropy_terms(n: int) -> Vector:
+    """A table of p log₂(1 / p), for p = 0/n, 1/n, ..., n/n."""
     # On a common grid the entries add without rounding, so the order of the levels can't matter.
-    grid = 4 * np.spacing(table[-1] + 1)
-    return (table / grid).round() * grid
+    grid = 2.0**-47
+    return (entr(np.arange(n + 1) / n) / np.log(2) / grid).round() * grid
 
 
 def memberships(targets: Labels) -> Any:
@@ -48,26 +57,25 @@ def _product(members: Any, flags: Any) -> Matrix:
     return product.toarray() if sparse.issparse(product) else product
 
 
-def level_counts(levels: Any, members: Any, sizes: Labels) -> Iterator[Labels]:
-    """For each level, how many rows of each class have it: classes by targets by features."""
-    rest = np.repeat(sizes, levels.shape[1], axis=-1)
-    for level in range(1, int(levels.max()) + 1):
-        product = _product(members, (levels == level).astype(members.dtype))
-        counts = product.astype(np.intp, order="C").reshape(rest.shape)
-        rest -= counts
-        yield counts
-    yield rest  # level 0, which in a sparse table is never looked at
+def cell_counts(levels: Any, top: int, members: Any, sizes: Labels) -> Labels:
+    """How many rows have each level and class: levels by classes by targets by features."""
+    counts = np.empty((top + 1, *sizes.shape[:2], levels.shape[1]), np.intp)
+    counts[0] = sizes  # level 0 is what the others leave, so a sparse table's zeros are never read
+    for level in range(1, top + 1):
+        flags = (levels == level).astype(members.dtype)
+        counts[level] = _product(members, flags).reshape(counts.shape[1:])
+        counts[0] -= counts[level]
+    return counts
 
 
-def counted_information(levels: Any, members: Any, sizes: Labels) -> Matrix:
-    """Bits from counts: n I = n log n − Σ class terms − Σ level terms + Σ cell terms."""
-    n = levels.shape[0]
-    term = n_log_n(n).take
-    total = term(n) - term(sizes).sum(axis=0)
-    for counts in level_counts(levels, members, sizes):
-        at_level = counts[:, 0].sum(axis=0)
-        total = total + term(counts).sum(axis=0) - term(at_level)
-    return total / n
+def _tables(levels: Any, targets: Labels) -> Iterator[tuple[Labels, Labels, Labels]]:
+    """For each block of columns: the counts in the cells, of the levels, and of the classes."""
+    members, (n, d), top = memberships(targets), levels.shape, int(levels.max())
+    sizes = members.sum(axis=1).astype(np.intp).reshape(-1, len(targets), 1)
+    height = sizes.size if sparse.issparse(levels) else max(sizes.size, n // 4)
+    for block in column_blocks(height, d):
+        counts = cell_counts(levels[:, block], top, members, sizes)
+        yield counts.reshape(-1, *counts.shape[2:]), counts[:, :, :1].sum(axis=1), sizes
 
 
 def information(levels: Any, targets: Labels) -> Matrix:
@@ -75,23 +83,16 @@ def information(levels: Any, targets: Labels) -> Matrix:
 
     `targets` is B by n, and holds classes numbered from 0.
     """
-    members, (n, d) = memberships(targets), levels.shape
-    sizes = members.sum(axis=1).astype(np.intp).reshape(-1, len(targets), 1)
-    height = sizes.size if sparse.issparse(levels) else max(sizes.size, n // 4)
-    blocks = column_blocks(height, d)
-    bits = np.hstack([counted_information(levels[:, b], members, sizes) for b in blocks])
+    n = levels.shape[0]
+    bits = np.hstack([counted_information(*table, n) for table in _tables(levels, targets)])
     return np.where(bits > NEGLIGIBLE, bits, 0.0)
 
 
 def entropies(levels: Any) -> Scores:
-    """The entropy of each column of levels: n H = n log n − Σ level terms."""
-    n, d = levels.shape
-    term, everyone = n_log_n(n).take, memberships(np.zeros((1, n), int))
-    sums = [
-        sum(term(counts) for counts in level_counts(levels[:, b], everyone, np.array([[n]])))
-        for b in column_blocks(1 if sparse.issparse(levels) else n, d)
-    ]
-    return (term(n) - np.hstack(sums)[0]) / n
+    """The entropy of each column of levels."""
+    n = levels.shape[0]
+    tables = _tables(levels, np.zeros((1, n), int))
+    return np.hstack([counted_entropy(by_level, n) for _, by_level, _ in tables])[0]
 
 
 def normalised(bits: Matrix, row_entropies: Scores, column_entropies: Scores) -> Matrix:

@@ -8,6 +8,7 @@ from ..inputs import check_number, check_table
 from ..moments import class_moments
 from ..ranking.correlation import pearson
 from ..scores import by_blocks, feature_score
+from ..standardising import standardised
 from ..targets import check_target, infer_task
 from ..types import Labels, Matrix, Scores, Table, Target, Task, Vector
 from .counting import NEGLIGIBLE
@@ -63,7 +64,7 @@ def parzen_information(
 
 def windows(x: Vector, bandwidth: float) -> Matrix:
     """The height of each row's bump at each other row: n by n."""
-    z = _standardised(x) / bandwidth
+    z = standardised(x) / bandwidth
     return np.exp(-0.5 * (z[:, None] - z) ** 2)
 
 
@@ -74,14 +75,9 @@ def window_information(near_x: Matrix, near_y: Matrix) -> float:
     return np.log2(p_xy / (p_x * p_y)).mean()
 
 
-def _standardised(X: Matrix) -> Matrix:
-    X = X - X[0]
-    return ratio(X, X.std(axis=0))
-
-
 @feature_score()
 def _gaussian_classes(X: Matrix, y: Labels) -> Scores:
-    X = _standardised(X)
+    X = standardised(X)
     priors, means, variances = class_moments(X, y)
     variances = variances[:, None] + 1e-9  # a class may be constant
     log_density = -((X - means[:, None]) ** 2 / variances + np.log(variances)) / 2

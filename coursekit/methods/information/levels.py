@@ -40,7 +40,8 @@ def as_levels(table: Any, bins: int, classes: int = 0) -> Any:
     if table.dtype.kind in "biu" and not sparse.issparse(table):
         low, small = table.min(), np.min_scalar_type(-few)
         if int(table.max()) - int(low) < few:
-            levels = table.astype(small, copy=False)  # if this wraps round, so does low
+            # Large numbers overflow the small type, but all by the same amount, which cancels.
+            levels = table.astype(small, copy=False)
             return levels - low.astype(small) if low else levels
     return _sorted_levels(table, bins, few)
 

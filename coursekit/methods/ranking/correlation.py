@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arithmetic import ratio
+from ..declarations import declare
 from ..moments import column_variances
 from ..scores import feature_score
 from ..targets import infer_task, shifted_quantity
@@ -10,7 +11,8 @@ from ..types import Matrix, Scores, Table, Target, Task, Vector
 from .fisher import fisher_score
 
 
-@feature_score(shifted_quantity, moments=True)
+@declare(signed=True)
+@feature_score(shifted_quantity, moments=True, within=(-1, 1))
 def pearson(X: Matrix, y: Vector) -> Scores:
     r"""Return each feature's correlation with y, from -1 to 1.
 
@@ -22,8 +24,7 @@ def pearson(X: Matrix, y: Vector) -> Scores:
     [1.0, -1.0]
     """
     covariance = (y - y.mean()) @ X / len(y)
-    R = ratio(covariance, np.sqrt(column_variances(X) * y.var()))
-    return R.clip(-1, 1)
+    return ratio(covariance, np.sqrt(column_variances(X) * y.var()))
 
 
 def r_squared(X: Table, y: Target, task: Task | None = None) -> Scores:

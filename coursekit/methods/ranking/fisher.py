@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arithmetic import ratio
+from ..declarations import declare
 from ..moments import class_moments
 from ..scores import feature_score
 from ..targets import class_labels
@@ -43,6 +44,7 @@ def anova_f(X: Table, y: Target) -> Scores:
     return J * (n - C) / (C - 1)
 
 
+@declare(signed=True)
 @feature_score(moments=True)
 def t_statistic(X: Matrix, y: Labels) -> Scores:
     r"""Return Student's t for each feature: positive where the second of two classes is higher.

@@ -3,6 +3,7 @@
 from heapq import heappop, heappush
 
 from ..criteria.criterion import Criterion
+from ..declarations import declare
 from ..inputs import check_count
 from ..results import reporter
 from ..selection import Selection
@@ -10,6 +11,7 @@ from ..types import Progress, Subset
 from .ledger import Ledger, toggled
 
 
+@declare(search=True)
 def best_first(
     criterion: Criterion,
     k: int | None = None,

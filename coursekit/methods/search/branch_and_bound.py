@@ -5,6 +5,7 @@ from math import comb
 
 from ..arithmetic import ranked
 from ..criteria.criterion import Criterion, check_search
+from ..declarations import declare
 from ..results import reporter
 from ..selection import Selection, Step
 from ..types import Progress, Scores, Subset
@@ -29,6 +30,7 @@ class Node(Step):
     parent: int = -1
 
 
+@declare(search=True)
 def branch_and_bound(
     criterion: Criterion, k: int | None = None, *, progress: Progress | None = None
 ) -> Selection:
@@ -43,17 +45,23 @@ def branch_and_bound(
     [3, 4]
     """
     tree = Tree(criterion, k, progress)
-    best, waiting = None, [tree.root]
-    while waiting:
-        node = waiting.pop()  # the newest, so the search goes deep first
-        if not tree.could_beat(node, best):
-            tree.close(node, "prune")
-        elif len(node.subset) == k:
-            best = tree.close(node, "record")
-        else:
-            waiting += tree.branch(node)  # the most promising child comes last
+    best = search_tree(tree)
     assert best is not None
     return finish_at("Branch and bound", criterion, tree.steps, best)
+
+
+def search_tree(tree: "Tree") -> Node | None:
+    """Find the best leaf. A node holds a subset, whose value bounds all the leaves below it."""
+    record, waiting = None, [tree.root]
+    while waiting:
+        node = waiting.pop()  # the newest, so the search goes deep first
+        if not tree.could_beat(node, record):  # its bound is no better than the record
+            tree.close(node, "prune")
+        elif len(node.subset) == tree.k:  # a leaf, and the best so far
+            record = tree.close(node, "record")
+        else:
+            waiting += tree.branch(node)  # its children, with the most promising last
+    return record
 
 
 class Tree:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arithmetic import first_best
 from ..criteria.criterion import Criterion, check_search
+from ..declarations import declare
 from ..results import reporter
 from ..selection import Selection, Step
 from ..types import Progress
@@ -15,6 +16,7 @@ from .space import MOST_SUBSETS, best_of, count_subsets, usable_features
 BATCH = 2048  #: subsets valued between reports of progress
 
 
+@declare(search=True)
 def exhaustive(
     criterion: Criterion, k: int | None = None, *, progress: Progress | None = None
 ) -> Selection:

@@ -1,14 +1,16 @@
 """Greedy searches that can take a move back."""
 
 from ..criteria.criterion import Criterion, check_search
+from ..declarations import declare
 from ..inputs import check_count
 from ..results import reporter
 from ..selection import Selection, Step
 from ..types import Progress
-from .moves import beats, best_addition, best_removal, declined, finish_at, start
+from .moves import Walk
 from .space import best_of
 
 
+@declare(search=True)
 def plus_l_minus_r(
     criterion: Criterion,
     k: int | None = None,
@@ -35,27 +37,27 @@ def plus_l_minus_r(
         )
     d, grows, progress = criterion.d, plus > minus, reporter(progress, "plus-l-minus-r search")
     first, last = (0, k or d) if grows else (d, k or 0)
-    steps = [held := start(criterion, tuple(range(first)))]
+    walk = Walk(criterion, tuple(range(first)))
+    held = walk.start
     for size in [*range(first, last, plus - minus), last][1:]:
-        walk(criterion, steps, min(size + minus, d) if grows else max(size - plus, 0))
-        walk(criterion, steps, size)
-        end = steps[-1]
-        if k is None and (
-            not beats(criterion, end, held) if grows else beats(criterion, held, end)
-        ):
+        turn = _go_to(walk, held, min(size + minus, d) if grows else max(size - plus, 0))
+        end = _go_to(walk, turn, size)
+        if k is None and (not walk.beats(end, held) if grows else walk.beats(held, end)):
             progress(1, 1)
             break
         held = end
         progress(abs(size - first), abs(last - first))
-    return finish_at(f"Plus-{plus}-minus-{minus} search", criterion, steps, held)
+    return walk.result(f"Plus-{plus}-minus-{minus} search", held)
 
 
-def walk(criterion: Criterion, steps: list[Step], size: int) -> None:
+def _go_to(walk: Walk, held: Step, size: int) -> Step:
     """Make the best addition, or the best removal, until the subset has this size."""
-    while len(subset := steps[-1].subset) != size:
-        steps.append((best_addition if len(subset) < size else best_removal)(criterion, subset))
+    while len(held.subset) != size:
+        held = walk.best_addition(held) if len(held.subset) < size else walk.best_removal(held)
+    return held
 
 
+@declare(search=True)
 def floating(
     criterion: Criterion,
     k: int | None = None,
@@ -76,33 +78,35 @@ def floating(
     """
     check_search(criterion, k)
     check_count("lookahead", lookahead, 0 if k else 1)
-    steps, progress = [start(criterion)], reporter(progress, "floating search")
-    records, goal = {0: steps[0]}, k or 0
-    while len(steps[-1].subset) < min(goal + lookahead, criterion.d):
-        add_and_float(criterion, steps, records)
+    walk, progress = _NoCircles(criterion, declined="keep"), reporter(progress, "floating search")
+    held, records, goal = walk.start, {0: walk.start}, k or 0
+    while len(held.subset) < min(goal + lookahead, criterion.d):
+        held = walk.rest_at(add_and_float(walk, held, records))
         if k is None:
             goal = len(best_of(criterion, records.values()).subset)
         end = min(goal + lookahead, criterion.d)
-        progress(min(len(steps[-1].subset), end), end)
-    return finish_at("Floating search", criterion, steps, records[goal])
+        progress(min(len(held.subset), end), end)
+    return walk.result("Floating search", records[goal])
 
 
-def add_and_float(criterion: Criterion, steps: list[Step], records: dict[int, Step]) -> None:
+def add_and_float(walk: Walk, held: Step, records: dict[int, Step]) -> Step:
     """One round of floating search. records[size] is the best subset of that size so far."""
-    steps.append(move := best_addition(criterion, steps[-1].subset))
-    size = len(move.subset)
-    if size not in records or beats(criterion, move, records[size]):
-        records[size] = move
-    while size > 2:  # the best single feature is known from the first step
-        move = best_removal(criterion, steps[-1].subset)
-        if not beats(criterion, move, records[size - 1]) or held_before(move, steps):
-            steps.append(declined(move, steps[-1], "keep"))
+    held = walk.best_addition(held)
+    size = len(held.subset)
+    if size not in records or walk.beats(held, records[size]):
+        records[size] = held
+    while size > 2:  # the best single feature is known from the very first step
+        smaller = walk.best_removal(held)
+        if not walk.beats(smaller, records[size - 1]):
             break
-        steps.append(move)
         size -= 1
-        records[size] = move
+        held = records[size] = smaller
+    return held
 
 
-def held_before(move: Step, steps: list[Step]) -> bool:
-    """Whether a move leads back, as it could for ever if the preferences form a circle."""
-    return any(set(step.subset) == set(move.subset) for step in steps)
+class _NoCircles(Walk):
+    """A subset that was held before sets no record, lest preferences that form a circle loop."""
+
+    def beats(self, a: Step, b: Step) -> bool:
+        earlier = (set(step.subset) for step in self.steps if step is not a)
+        return super().beats(a, b) and set(a.subset) not in earlier

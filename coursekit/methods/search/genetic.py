@@ -1,14 +1,17 @@
 """A genetic algorithm that chooses parents by roulette wheel."""
 
 import numpy as np
+from numpy.random import Generator
 
 from ..criteria.criterion import Criterion
+from ..declarations import declare
 from ..inputs import check_count, check_number
 from ..selection import Selection
-from ..types import Progress, Scores, Subset
+from ..types import Matrix, Progress, Scores, Subset
 from .ledger import RandomLedger
 
 
+@declare(search=True)
 def genetic(
     criterion: Criterion,
     k: int | None = None,
@@ -42,20 +45,28 @@ def genetic(
     rate = 1 / criterion.d if mutation is None else check_number("mutation", mutation, 0, 1)
     alive: list[Subset] = []
     while ledger.left:
-        children = breed(ledger, alive, rate) if alive else ledger.draw(population)
+        children = _children(ledger, alive, rate) if alive else ledger.draw(population)
         ledger.evaluate(children)
         ledger.record("generation")
         alive = sorted(alive + children, key=lambda s: (-ledger.values[s], len(s)))[:population]
     return ledger.result()
 
 
-def breed(ledger: RandomLedger, parents: list[Subset], mutation: float) -> list[Subset]:
-    """One generation of children, none of which has been valued before."""
-    rng, count = ledger.rng, min(len(parents), ledger.left)
-    wheel = roulette(np.array([ledger.values[subset] for subset in parents]))
-    mothers, fathers = ledger.masks(parents)[rng.choice(len(parents), (2, count), p=wheel)]
-    children = np.where(rng.random(mothers.shape) < 0.5, mothers, fathers)  # crossover
-    children ^= rng.random(children.shape) < mutation
+def breed(parents: Matrix, values: Scores, count: int, mutation: float, rng: Generator) -> Matrix:
+    """Make `count` children. A subset is a row of booleans, true for the features that it holds."""
+    wheel = roulette(values)  # each parent's chance of being chosen
+    mothers = rng.choice(parents, count, p=wheel)
+    fathers = rng.choice(parents, count, p=wheel)
+    from_mother = rng.random(mothers.shape) < 0.5
+    children = np.where(from_mother, mothers, fathers)  # crossover
+    flipped = rng.random(children.shape) < mutation
+    return np.where(flipped, ~children, children)  # mutation
+
+
+def _children(ledger: RandomLedger, parents: list[Subset], mutation: float) -> list[Subset]:
+    """One generation within the budget, none of which has been valued before."""
+    values, count = np.array([ledger.values[s] for s in parents]), min(len(parents), ledger.left)
+    children = breed(ledger.masks(parents), values, count, mutation, ledger.rng)
     return [ledger.new_near(child) for child in ledger.subsets(children)]
 
 

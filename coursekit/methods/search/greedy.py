@@ -1,12 +1,14 @@
 """Hill climbing, one feature at a time."""
 
 from ..criteria.criterion import Criterion, check_search
+from ..declarations import declare
 from ..results import reporter
-from ..selection import Selection
+from ..selection import Selection, Step
 from ..types import Progress
-from .moves import beats, best_addition, best_removal, declined, finish, start
+from .moves import Walk
 
 
+@declare(search=True, nested=True)
 def forward(
     criterion: Criterion, k: int | None = None, *, progress: Progress | None = None
 ) -> Selection:
@@ -20,18 +22,23 @@ def forward(
     [1, 3, 0]
     """
     check_search(criterion, k)
-    size, progress = k or criterion.d, reporter(progress, "forward search")
-    steps = [start(criterion)]
-    while len(steps[-1].subset) < size:
-        move = best_addition(criterion, steps[-1].subset)
-        if k is None and not beats(criterion, move, steps[-1]):
-            steps.append(declined(move, steps[-1]))
+    walk, progress = Walk(criterion), reporter(progress, "forward search")
+    walk.on_move = lambda size: progress(size, k or criterion.d)
+    return walk.result("Forward search", walk.rest_at(forward_search(walk, criterion.d, k)))
+
+
+def forward_search(walk: Walk, d: int, k: int | None) -> Step:
+    """Add features until there are k or, with no k, until the best addition is no gain."""
+    held = walk.start  # the empty subset, with its value
+    while len(held.subset) < (k or d):
+        larger = walk.best_addition(held)
+        if k is None and not walk.beats(larger, held):
             break
-        steps.append(move)
-        progress(len(move.subset), size)
-    return finish("Forward search", criterion, steps)
+        held = larger
+    return held
 
 
+@declare(search=True)
 def backward(
     criterion: Criterion, k: int | None = None, *, progress: Progress | None = None
 ) -> Selection:
@@ -45,13 +52,13 @@ def backward(
     [0, 1, 3]
     """
     check_search(criterion, k)
-    size, progress = k or 0, reporter(progress, "backward search")
-    steps = [start(criterion, tuple(range(criterion.d)))]
-    while len(steps[-1].subset) > size:
-        move = best_removal(criterion, steps[-1].subset)
-        if k is None and beats(criterion, steps[-1], move):
-            steps.append(declined(move, steps[-1]))
+    d, progress = criterion.d, reporter(progress, "backward search")
+    walk = Walk(criterion, tuple(range(d)))
+    walk.on_move = lambda size: progress(d - size, d - (k or 0))
+    held = walk.start
+    while len(held.subset) > (k or 0):
+        smaller = walk.best_removal(held)
+        if k is None and walk.beats(held, smaller):
             break
-        steps.append(move)
-        progress(len(steps) - 1, criterion.d - size)
-    return finish("Backward search", criterion, steps)
+        held = smaller
+    return walk.result("Backward search", walk.rest_at(held))

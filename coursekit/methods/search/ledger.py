@@ -45,6 +45,12 @@ class Ledger:
         self.unrecorded += subsets
         return values
 
+    def value(self, subset: Subset) -> float:
+        """One subset's value, which is worked out only if it is new."""
+        if subset not in self.values:
+            self.evaluate([subset])
+        return self.values[subset]
+
     def record(self, action: str, subset: Subset | None = None) -> None:
         """Close a step, which holds this subset or else the best, and tried all that is new."""
         held = self.leader().subset if subset is None else subset

@@ -1,14 +1,19 @@
 """Random search, and simulated annealing."""
 
+from collections.abc import Callable, Iterator
+
 import numpy as np
+from numpy.random import Generator
 
 from ..criteria.criterion import Criterion
+from ..declarations import declare
 from ..inputs import check_number
 from ..selection import Selection
-from ..types import Progress
+from ..types import Progress, Subset
 from .ledger import RandomLedger
 
 
+@declare(search=True)
 def random_search(
     criterion: Criterion,
     k: int | None = None,
@@ -32,6 +37,7 @@ def random_search(
     return ledger.result()
 
 
+@declare(search=True)
 def annealing(
     criterion: Criterion,
     k: int | None = None,
@@ -65,17 +71,25 @@ def annealing(
     values = ledger.evaluate(ledger.draw(10))
     ledger.record("start")
     finite = values[np.isfinite(values)]
-    anneal(ledger, temperature * finite.std() if len(finite) else 0.0)
+    hottest = max(temperature * finite.std() if len(finite) else 0.0, 1e-300)  # it is a divisor
+    temperatures = np.geomspace(hottest, hottest / 100, ledger.left).tolist()
+    held = ledger.leader().subset
+    for now in anneal(ledger.value, ledger.new_near, held, temperatures, ledger.rng):
+        ledger.record("reject" if now == held else "accept", held := now)
     return ledger.result()
 
 
-def anneal(ledger: RandomLedger, hottest: float) -> None:
-    """Spend the rest of the budget, accepting a loss with the chance exp(-loss / T)."""
-    held = ledger.leader().subset
-    for T in hottest * np.geomspace(1, 0.01, ledger.left):
-        proposal = ledger.new_near(held)
-        (value,) = ledger.evaluate([proposal])
-        bearable_loss = T * ledger.rng.exponential()  # exceeds x with the chance exp(-x / T)
-        if value >= ledger.values[held] - bearable_loss:
+def anneal(
+    J: Callable[[Subset], float],
+    neighbour: Callable[[Subset], Subset],
+    held: Subset,
+    temperatures: list[float],
+    rng: Generator,
+) -> Iterator[Subset]:
+    """Propose one random move at each temperature T, and yield the subset then held."""
+    for T in temperatures:
+        proposal = neighbour(held)
+        old, new = J(held), J(proposal)
+        if new >= old or rng.random() < np.exp((new - old) / T):
             held = proposal
-        ledger.record("accept" if held == proposal else "reject", held)
+        yield held

@@ -1,22 +1,25 @@
 """Forward least squares that stops when too many of its picks could be fakes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..arithmetic import exceeds, first_best
-from ..criteria.least_squares import centred
-from ..embedded.linear import standardised, target_columns
-from ..inputs import check_choice, check_count, check_number, feature_names
+from ..arithmetic import ROUNDING, first_best
+from ..declarations import declare
+from ..embedded.linear import target_columns
+from ..inputs import check_choice, check_count, check_number, check_table, feature_names
 from ..moments import column_variances
+from ..precision import COLLINEAR
+from ..projection import new_directions
 from ..results import reporter
 from ..selection import Selection, Step
+from ..standardising import centred, standardised, unit_length
 from ..targets import check_column
-from ..types import Indices, Matrix, Progress, Subset, Table, Target, Task, Vector
+from ..types import Indices, Matrix, Progress, Scores, Subset, Table, Target, Task, Vector
 from .probes import KINDS, probe_chance
 
 
@@ -33,17 +36,18 @@ class ProbeSelection(Selection):
     fakes: Vector
 
 
-class Race:
+class ProbedFit:
     """Gram-Schmidt on the real features and on shuffled copies of them, all at once.
 
     A shuffled column times a vector is the column times the vector shuffled back, so the
     probes are never built. Row 0 of each table is for the real features.
     """
 
-    def __init__(self, Z: Any, Y: Matrix, orders: Indices) -> None:
-        n = len(Y)
-        self.Z, self.orders, self.basis = Z, orders, np.empty((n, 0))
+    def __init__(self, Z: Any, Y: Matrix, orders: Indices, size: int) -> None:
+        self.n = n = len(Y)
+        self.Z, self.orders, self.size, self.basis = Z, orders, size, np.empty((n, 0))
         self.held: Subset = ()
+        self.candidates = np.arange(Z.shape[1])
         self.residual = Y / np.sqrt(n)
         self.outside = np.tile(column_variances(Z), (len(orders), 1))
         self.overlap = sum(self.products(r) ** 2 for r in self.residual.T)
@@ -52,33 +56,19 @@ class Race:
         """A centred vector's dot product with every feature and probe, each of length 1."""
         return (vector / np.sqrt(len(vector)))[self.orders] @ self.Z
 
-    def unexplained(self) -> float:
-        """The share of y's variance that the picks leave."""
-        return float(np.sum(self.residual**2))
+    def squared_cosines(self) -> Iterator[tuple[Scores, Matrix]]:
+        """At each step, the share of the residual that each candidate and probe would explain."""
+        while len(self.held) < self.size and (left := np.sum(self.residual**2)) >= 1e-10:
+            outside = np.where(self.outside > 1e-9, self.outside * left, np.inf)
+            table = (self.overlap / outside).clip(0, 1)[:, self.candidates]
+            if not table[0].any():
+                return
+            yield table[0].copy(), table[1:] * (1 + 1e-9)  # a probe that ties must not lose
 
-    def cos_squared(self) -> Matrix:
-        """The share of the residual that each feature and probe would explain."""
-        outside = np.where(self.outside > 1e-9, self.outside * self.unexplained(), np.inf)
-        return (self.overlap / outside).clip(0, 1)
-
-    def best_move(self) -> tuple[Step, float]:
-        """The best feature to add, and the chance that a probe matches or beats it."""
-        candidates = np.delete(np.arange(self.Z.shape[1]), list(self.held))
-        table = self.cos_squared()[:, candidates]
-        real, probes = table[0].copy(), table[1:]
-        place = first_best(real)
-        best, j = real[place], int(candidates[place])
-        move = Step("add", (*self.held, j), best, j, candidates, real)
-        if len(probes):
-            return move, np.mean(probes >= best * (1 - 1e-9))
-        return move, probe_chance(best, len(self.residual) - 1 - len(self.held))
-
-    def take(self, j: int) -> None:
-        """Project a feature out of the residual, the other features and the probes."""
-        q = centred(self.Z[:, [j]])[:, 0]
-        for _ in range(2):  # the second pass removes the rounding of the first
-            q = q - self.basis @ (q @ self.basis)
-        q = q / np.linalg.norm(q)
+    def add(self, place: int) -> None:
+        """Project a candidate out of the residual, the other features and the probes."""
+        j, self.candidates = int(self.candidates[place]), np.delete(self.candidates, place)
+        q = new_directions(unit_length(centred(self.Z[:, [j]])), self.basis, COLLINEAR)[:, 0]
         along, fit = self.products(q), q @ self.residual
         if len(fit) == 1:
             self.overlap = self.products(self.residual[:, 0] - fit * q) ** 2
@@ -89,22 +79,20 @@ class Race:
         self.residual, self.basis = self.residual - np.outer(q, fit), np.c_[self.basis, q]
 
 
-def race(fit: Race, size: int, risk: float) -> Iterator[tuple[Step, float, float]]:
-    """Add the best feature while the estimated share of fakes stays below the risk."""
-    expected_fakes = 0.0
-    for k in range(1, size + 1):
-        move, chance = fit.best_move()
-        expected_fakes += len(move.tried) * chance
-        share = expected_fakes / k
-        if move.value == 0 or not exceeds(risk, share):
-            yield replace(move, action="stop", subset=fit.held, feature=None), chance, share
-            return
-        yield move, chance, share
-        fit.take(move.subset[-1])
-        if fit.unexplained() < 1e-10:  # y is fitted exactly
-            return
+def forward_with_probes(fit: ProbedFit, risk: float) -> Iterator[tuple[Scores, float, float]]:
+    """Add the best feature for as long as the estimated share of fakes stays below the risk."""
+    fakes = 0.0
+    for k, (features, probes) in enumerate(fit.squared_cosines(), start=1):
+        best = features.max()
+        chance = (probes >= best).mean() if probes.size else probe_chance(best, fit.n - k)
+        fakes += len(features) * chance
+        yield features, chance, fakes / k  # kept for the replay
+        if fakes / k >= risk:
+            break
+        fit.add(first_best(features))
 
 
+@declare(nested=True)
 def probe_forward(
     X: Table,
     y: Target,
@@ -133,7 +121,7 @@ def probe_forward(
     >>> sorted(probe_forward(*datasets.sparse_linear(d=500)).features)
     [0, 1, 2]
     """
-    Z, Y = standardised(X), target_columns(X, y, task)
+    Z, Y = standardised(check_table(X)), target_columns(X, y, task)
     n, d = Z.shape
     size = min(d if k is None else check_count("k", k, 1, d), n - 2)
     check_number("risk", risk, 0.001)
@@ -142,14 +130,17 @@ def probe_forward(
         raise ValueError("With groups, or more than two classes, use kind='shuffled'.")
     shuffles = max(20, ceil(1 / risk)) if kind == "shuffled" else 0
     members = np.arange(n) if groups is None else pd.factorize(check_column(X, groups, "groups"))[0]
-    fit = Race(Z, Y, row_orders(members, shuffles, np.random.default_rng(seed)))
-    steps, records, progress = [], [], reporter(progress, "forward with probes")
-    for step, *record in race(fit, size, risk):
-        steps.append(step)
-        records.append(record)
-        progress(len(step.subset), size)
+    fit = ProbedFit(Z, Y, row_orders(members, shuffles, np.random.default_rng(seed)), size)
+    rounds, progress = [], reporter(progress, "forward with probes")
+    for record in forward_with_probes(fit, risk * (1 - ROUNDING)):
+        rounds.append((fit.candidates, *record))
+        progress(len(fit.held), size)
     progress(size, size)
-    chances, fakes = np.reshape(records, (-1, 2)).T
+    steps = []
+    for i, (tried, values, *_) in enumerate(rounds):
+        action, feature = ("add", fit.held[i]) if i < len(fit.held) else ("stop", None)
+        steps.append(Step(action, fit.held[: i + 1], values.max(), feature, tried, values))
+    chances, fakes = np.reshape([record[2:] for record in rounds], (-1, 2)).T
     about = "Forward with probes", "cos²", feature_names(X)
     return ProbeSelection(*about, fit.held, tuple(steps), chances, fakes)
 

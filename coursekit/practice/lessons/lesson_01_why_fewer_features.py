@@ -10,6 +10,7 @@ import coursekit as ck
 
 from ..compare import compare, expect, two_classes
 from ..exercise import Answer, exercise
+from ..folds import one_and_both, usual_folds
 
 
 def _nearest(X: Any, y: Any, new: Any, centre: Any = np.median, power: int = 1) -> Any:
@@ -110,9 +111,9 @@ def error_over_folds(answer: Answer, rng: Generator) -> None:
     compare(answer, _fold_error, cases, mistakes)
 
 
-def _accuracy_curve(X: Any, y: Any) -> Any:
+def _accuracy_curve(X: Any, y: Any, **folds: Any) -> Any:
     prefixes = [tuple(range(k + 1)) for k in range(X.shape[1])]
-    return ck.cross_validated(X, y).values(prefixes).round(9)  # so that equal accuracies tie
+    return ck.cross_validated(X, y, **folds).values(prefixes).round(9)  # so that equals tie
 
 
 def _single_accuracies(X: Any, y: Any) -> Any:
@@ -177,7 +178,8 @@ def fewest_good_columns(answer: Answer, rng: Generator) -> None:
             partial(_fewest, good=lambda curve, tolerance: curve > curve.max() - tolerance)
         ),
     }
-    compare(answer, _fewest, cases, mistakes)
+    others = [partial(_fewest, accuracies=partial(_accuracy_curve, **f)) for f in usual_folds()]
+    compare(answer, _fewest, cases, mistakes, also_right=others)
 
 
 @exercise(
@@ -190,7 +192,7 @@ def fewest_good_columns(answer: Answer, rng: Generator) -> None:
 def one_bad_feature(answer: Answer, rng: Generator) -> None:
     for n in (600, 2 * int(rng.integers(301, 500))):
         X, y = two_classes(answer(n, rng), n, 2)
-        alone, both = ck.cross_validated(X, y).values([(0,), (0, 1)])
+        alone, both = one_and_both(X, y, lambda alone, both: alone >= 0.9 and both <= 0.65)
         expect(alone >= 0.9, f"Column 0 is too weak: alone, its accuracy is {alone:.3f}.")
         expect(
             both <= 0.65,

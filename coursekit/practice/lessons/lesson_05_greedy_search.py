@@ -10,10 +10,15 @@ import coursekit as ck
 
 from ..compare import compare, expect, numbers, pair, same_set
 from ..exercise import Answer, exercise
+from ..folds import usual_folds
 
 
-def _picked(X: Any, y: Any, k: int, model: str = "naive_bayes") -> Any:
-    return ck.forward(ck.cross_validated(X, y, model), k)
+def _picked(X: Any, y: Any, k: int, model: str = "naive_bayes", **folds: Any) -> Any:
+    return ck.forward(ck.cross_validated(X, y, model, **folds), k)
+
+
+def _panel(X: Any, y: Any, k: int, **folds: Any) -> list[str]:
+    return _picked(X, y, k, **folds).names
 
 
 @exercise(
@@ -41,7 +46,8 @@ def wine_panel(answer: Answer, rng: Generator) -> None:
             lambda X, y, k: ck.forward(ck.cross_validated(X, y, "naive_bayes")).names
         ),
     }
-    compare(answer, lambda X, y, k: _picked(X, y, k).names, cases, mistakes)
+    others = [partial(_panel, **folds) for folds in usual_folds()]
+    compare(answer, _panel, cases, mistakes, also_right=others)
 
 
 def _sum_of(worth: list[float]) -> Answer:

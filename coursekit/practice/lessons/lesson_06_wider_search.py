@@ -10,6 +10,7 @@ import coursekit as ck
 
 from ..compare import compare, expect, same_set, two_classes
 from ..exercise import Answer, exercise
+from ..folds import one_and_both
 
 
 def _shares(weights: Any) -> Any:
@@ -141,7 +142,7 @@ def smallest_good_subset(answer: Answer, rng: Generator) -> None:
 def break_the_bound(answer: Answer, rng: Generator) -> None:
     for n in (400, 2 * int(rng.integers(250, 400))):
         X, y = two_classes(answer(n, rng), n, 2)
-        alone, both = ck.cross_validated(X, y).values([(0,), (0, 1)])
+        alone, both = one_and_both(X, y, lambda alone, both: alone > 0.9 and both < 0.7)
         expect(alone > 0.9, f"Column 0 is too weak: alone it has an accuracy of {alone:.3f}.")
         expect(
             both < 0.7,

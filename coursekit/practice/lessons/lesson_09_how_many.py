@@ -167,11 +167,14 @@ def shuffled_probes(answer: Answer, rng: Generator) -> None:
     ]
 )
 def accurate_but_unstable(answer: Answer, rng: Generator) -> None:
+    from sklearn.model_selection import KFold
+
     for n in (60, int(rng.integers(80, 150))):
         X, y = pair(answer(n, rng))
         X, y = numbers(X, (n, 200), "X"), numbers(y, (n,), "y")
         expect(len(set(y)) == n, "y should be a quantity, with a different value in every row.")
-        fit = ck.validation_curve(X, y, ck.r_squared, [5]).mean[0]
+        curves = (ck.validation_curve(X, y, ck.r_squared, [5], cv=cv) for cv in (5, KFold(5)))
+        fit = max(curve.mean[0] for curve in curves)  # shuffled folds, or the rows in order
         expect(fit > 0.8, f"Five features predict too poorly: their held-out R² is {fit:.2f}.")
         index = ck.stability(X, y, ck.r_squared, 5).index
         expect(

@@ -16,12 +16,12 @@ from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardSca
 from ...methods.arithmetic import ranked
 from ...methods.embedded.elimination import l0_rescaling
 from ...methods.embedded.lasso import lasso_selection
-from ...methods.embedded.linear import standardised
 from ...methods.filters.incremental import mrmr
 from ...methods.information.discrete import mutual_information
 from ...methods.inputs import constant_columns, dense
 from ...methods.ranking.correlation import r_squared
 from ...methods.results import silent
+from ...methods.standardising import standardised
 from ...methods.stopping.probe_search import probe_forward
 from ...methods.types import Indices, Scores, Subset, Task, Vector
 from ..resampling import Trial

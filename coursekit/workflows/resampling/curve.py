@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import is_classifier
 
-from ...methods.arithmetic import exceeds, first_best
+from ...methods.arithmetic import first_best, within_one_error
 from ...methods.criteria.folds import make_folds
-from ...methods.criteria.validation import CLASSIFIERS, cross_validated
+from ...methods.criteria.validation import cross_validated, model_and_task
 from ...methods.inputs import check_count
 from ...methods.results import Frozen, reporter
-from ...methods.targets import infer_task
 from ...methods.types import Indices, Matrix, Progress, Subset, Table, Target, Task, Vector
 from ..selector import Selector
 from .trial import Trial
@@ -58,8 +56,7 @@ class ValidationCurve(Frozen):
     @property
     def enough(self) -> int:
         """The smallest size whose mean is within one standard error of the best."""
-        top = first_best(self.mean)
-        return int(self.sizes[np.argmin(exceeds(self.mean[top] - self.error[top], self.mean))])
+        return int(self.sizes[within_one_error(self.mean, self.error[first_best(self.mean)])])
 
     def table(self) -> pd.DataFrame:
         """The mean and its standard error, one size to a row."""
@@ -81,6 +78,7 @@ def validation_curve(
     cv: Any = 5,
     groups: Target = None,
     scoring: Any = None,
+    seed: int = 0,
     task: Task | None = None,
     criterion: Any = None,
     options: dict[str, Any] | None = None,
@@ -88,33 +86,30 @@ def validation_curve(
 ) -> ValidationCurve:
     """Cross-validate "select k features, then fit the model" for each k, selecting in each fold.
 
-    `method`, `criterion` and `options` are as in :class:`Selector`. `model`, `cv`, `groups` and
-    `scoring` are as in ``cross_validated``; the model is by default "nearest_mean" for classes
-    and "least_squares" for a quantity. `sizes` is by default 1, 2, 3, 5, 10, ... up to 100 or d.
-    A method whose subsets are nested runs once a fold, and any other once for each size too.
+    `method`, `criterion` and `options` are as in :class:`Selector`. `model`, `cv`, `groups`,
+    `scoring` and `seed` are as in ``cross_validated``; the model is by default "nearest_mean" for
+    classes and "least_squares" for a quantity. `sizes` is by default 1, 2, 3, 5, 10, ... up to
+    100 or d. A score, or a method that is declared nested, runs once a fold. Any other runs once
+    for each size too.
 
     >>> import coursekit as ck
     >>> validation_curve(*ck.datasets.sparse_linear(), ck.lasso_selection).enough
     3
     """
-    if model is not None and task is None and not isinstance(model, type):
-        classifies = model in CLASSIFIERS if isinstance(model, str) else is_classifier(model)
-        task = "classification" if classifies else "regression"
-    task = infer_task(X, y, task)
-    if model is None:
-        model = "nearest_mean" if task == "classification" else "least_squares"
+    model, task = model_and_task(X, y, model, task)
     trial = Trial(X, y, groups, task, Selector(method, criterion=criterion, options=options))
     wanted = [min(k, trial.d) for k in SIZES] if sizes is None else sizes
     sizes = sorted({check_count("Each size", k, 1, trial.d) for k in wanted})
     if not sizes:
         raise ValueError("sizes must hold at least one number of features.")
-    folds = make_folds(X, trial.target, task, cv, groups)
+    folds = make_folds(X, trial.target, task, cv, groups, seed)
     scores, kept, progress = [], [], reporter(progress, "validation curve")
     for train, test in folds:
         subsets = trial.subsets(train, sizes)
         used = sorted(set().union(*subsets)) or [0]
         columns = trial.columns(used)
-        held_out = cross_validated(columns, trial.y, model, [(train, test)], scoring=scoring)
+        fold = [(train, test)]
+        held_out = cross_validated(columns, trial.y, model, fold, scoring=scoring, seed=seed)
         places = [tuple(np.searchsorted(used, subset).tolist()) for subset in subsets]
         scores.append([held_out.empty, *held_out.values(places)])
         kept.append(tuple(subsets))

@@ -5,13 +5,15 @@ from scipy.stats import multivariate_normal, norm
 from sklearn.exceptions import NotFittedError
 
 import coursekit as ck
-from tests.awkward import AnyMethod, sample
+from tests.awkward import forms, sample
 
 
-class TestAwkwardInput(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: ck.MixtureBayes().fit(X, y).predict_proba(X).round(4)
+def test_the_form_of_the_table_does_not_matter():
+    X, y = sample()
+    expected = ck.MixtureBayes().fit(X, y).predict_proba(X)
+    for name, form in forms(X).items():
+        got = ck.MixtureBayes().fit(form, y).predict_proba(form)
+        np.testing.assert_allclose(got, expected, atol=1e-4, err_msg=name)
 
 
 def test_one_gaussian_a_class_is_bayes_rule_by_hand():

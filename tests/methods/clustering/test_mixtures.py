@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 
 import coursekit as ck
-from coursekit.methods.clustering.counts import merged
+from coursekit.methods.clustering.counts import cheapest_merger
 from coursekit.methods.clustering.mixture import e_step, m_step
 from tests.awkward import forms, sample
 
@@ -99,12 +99,11 @@ def test_the_form_of_x_does_not_matter():
 
 def test_merging_matches_the_moments_of_the_pair():
     X = four_class()
-    memberships = ck.gaussian_mixture(X, 3).memberships(X)
-    before, after = (m_step(X, r, np.zeros(3)) for r in (memberships, merged(memberships, 0, 2)))
-    shares, means = before.weights[::2] / before.weights[::2].sum(), before.means[::2]
-    gap = means[0] - means[1]
-    spread = np.tensordot(shares, before.covariances[::2], 1) + shares.prod() * np.outer(gap, gap)
-    np.testing.assert_allclose(after.means[0], shares @ means)
+    fit = ck.gaussian_mixture(X, 2)
+    before, after = m_step(X, fit.memberships(X), np.zeros(3)), cheapest_merger(X, fit, np.zeros(3))
+    shares, gap = before.weights, before.means[0] - before.means[1]
+    spread = np.tensordot(shares, before.covariances, 1) + shares.prod() * np.outer(gap, gap)
+    np.testing.assert_allclose(after.means[0], shares @ before.means, atol=1e-12)
     np.testing.assert_allclose(after.covariances[0], spread)
 
 

@@ -158,8 +158,6 @@ class TestAwkwardInput(AnySelection):
     def select(self):
         return lambda X, y, k: quick(X, k=k, max_clusters=2)
 
-    test_the_form_of_the_labels_does_not_matter = None  # there are no labels
-
     def test_the_first_of_tied_features_wins(self, select):
         assert select(far_apart().X[:, [2, 0, 0, 0]], None, 1).features == [1]
 

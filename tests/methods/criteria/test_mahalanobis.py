@@ -4,13 +4,6 @@ from scipy import sparse
 from scipy.spatial.distance import mahalanobis
 
 import coursekit as ck
-from tests.awkward import AnyMethod
-
-
-class TestMahalanobis(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: ck.mahalanobis(X, y).values([(), (1,), (3, 0), (0, 1, 2, 3, 4)])
 
 
 @pytest.mark.parametrize("d", [6, 600])

@@ -5,7 +5,14 @@ from scipy import sparse
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import GroupKFold, KFold, LeaveOneOut, ShuffleSplit, cross_val_score
+from sklearn.model_selection import (
+    GroupKFold,
+    KFold,
+    LeaveOneOut,
+    ShuffleSplit,
+    StratifiedKFold,
+    cross_val_score,
+)
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.pipeline import make_pipeline
@@ -45,7 +52,11 @@ def assert_agrees(criterion, oracle, subset=(4, 0, 2)):
 )
 def test_closed_forms_equal_scikit_learn(model, seed, cv):
     X, y = problem(seed, model)
-    criterion = ck.cross_validated(X, y, model, cv)
+    scoring = "r2" if model == "least_squares" else "accuracy"
+    criterion = ck.cross_validated(X, y, model, cv, scoring=scoring, seed=seed)
+    if isinstance(cv, int):
+        splitter = KFold if model == "least_squares" else StratifiedKFold
+        cv = splitter(cv, shuffle=True, random_state=seed)
     assert_agrees(
         criterion, lambda s: cross_val_score(TWINS[model], X[:, list(s)], y, cv=cv).mean()
     )
@@ -57,7 +68,10 @@ def test_closed_forms_equal_scikit_learn(model, seed, cv):
 @pytest.mark.parametrize("model", ["nearest_mean", "naive_bayes", SVC()])
 def test_balanced_accuracy(model):
     X, y = problem(0, model)
-    twin, options = TWINS.get(model, model), {"scoring": "balanced_accuracy", "cv": 3}
+    twin, options = (
+        TWINS.get(model, model),
+        {"scoring": "balanced_accuracy", "cv": StratifiedKFold(3)},
+    )
     criterion = ck.cross_validated(X, y, model, **options)
     assert_agrees(criterion, lambda s: cross_val_score(twin, X[:, list(s)], y, **options).mean())
 
@@ -127,7 +141,7 @@ def test_groups_stop_the_leak_by_default():
     rng = np.random.default_rng(0)
     groups = np.tile(np.arange(60), 5)
     X, y = rng.normal(size=(60, 3))[groups], groups % 2
-    assert ck.cross_validated(X, y, KNeighborsClassifier(1))([0, 1, 2]) == 1
+    assert ck.cross_validated(X, y, KNeighborsClassifier(1))([0, 1, 2]) > 0.98
     assert ck.cross_validated(X, y, KNeighborsClassifier(1), groups=groups)([0, 1, 2]) < 0.75
     for cv in (KFold(5), list(KFold(5).split(X))):
         with pytest.raises(ValueError, match="leaks"):

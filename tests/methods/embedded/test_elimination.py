@@ -8,7 +8,8 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.preprocessing import scale
 
 import coursekit as ck
-from coursekit.methods.embedded.linear import ridge, standardised, target_columns
+from coursekit.methods.embedded.linear import ridge, target_columns
+from coursekit.methods.standardising import standardised
 from tests.awkward import AnyScore, AnySelection, sample
 
 METHODS = [ck.l0_rescaling, ck.recursive_elimination, ck.prune, partial(ck.prune, refit=False)]
@@ -39,7 +40,7 @@ def test_ridge_on_a_large_sparse_table_agrees_with_scikit_learn():
     X, y = sparse.random_array((500, 600), density=0.03, rng=0), np.arange(500) % 3
     Y = target_columns(X, y, "classification")
     expected = Ridge(0.1 * 500).fit(scale(X.toarray()), Y).coef_.T
-    np.testing.assert_allclose(ridge(standardised(X), Y, 0.1), expected, atol=1e-6)
+    np.testing.assert_allclose(ridge(standardised(X.tocsc()), Y, 0.1), expected, atol=1e-6)
 
 
 def test_rescaling_recovers_a_sparse_truth_from_fewer_rows_than_features():

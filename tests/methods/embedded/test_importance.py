@@ -10,7 +10,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from sklearn.tree import DecisionTreeClassifier
 
 import coursekit as ck
-from tests.awkward import AnyMethod, sample
+from tests.awkward import sample
 
 SCORES = [
     partial(ck.sensitivity, model=LinearRegression()),
@@ -62,9 +62,3 @@ def test_a_wide_table_or_a_model_that_is_none_is_refused():
         ck.sensitivity(*ck.datasets.sparse_linear(5, 2001), LinearRegression())
     with pytest.raises(TypeError, match="estimator"):
         ck.permutation_importance(*sample(), "forest")
-
-
-class TestInput(AnyMethod):
-    @pytest.fixture(params=SCORES)
-    def result(self, request):
-        return request.param

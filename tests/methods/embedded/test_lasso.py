@@ -5,7 +5,7 @@ from sklearn.linear_model import Lasso, lars_path
 from sklearn.preprocessing import scale
 
 import coursekit as ck
-from tests.awkward import AnyMethod, AnySelection
+from tests.awkward import AnySelection
 
 
 def problem(seed):
@@ -89,14 +89,6 @@ def test_the_search_for_two_weights_matches_closed_forms(correlation):
         count = min(fits, key=lambda w: (w - b) @ G @ (w - b) / 2 + penalty * np.count_nonzero(w))
         for p, expected in [(2, ridge), (1, ck.lasso(X, X @ b, penalty)), (0, count)]:
             assert ck.lp_weights(b, p, penalty, correlation) == pytest.approx(expected, abs=1e-3)
-
-
-class TestWeights(AnyMethod):
-    @pytest.fixture(params=["lasso", "path"])
-    def result(self, request):
-        if request.param == "lasso":
-            return lambda X, y: ck.lasso(X, y, 0.1)
-        return lambda X, y: ck.lasso_path(X, y).at(0.1)
 
 
 class TestSelection(AnySelection):

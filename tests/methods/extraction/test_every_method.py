@@ -11,7 +11,7 @@ from scipy import sparse
 
 import coursekit as ck
 from coursekit.methods.extraction.rows import MOST_ROWS
-from tests.awkward import AnyMethod, forms, sample
+from tests.awkward import sample
 
 SUPERVISED = ["lda", "torkkola"]
 MAPPING = ["pca", "factor_analysis", "ica", "classical_mds", "isomap", "som", *SUPERVISED]
@@ -23,7 +23,7 @@ def fit(name, X, y, k=1, **options):
     return getattr(ck, name)(*((X, y) if name in SUPERVISED else (X,)), k, **options)
 
 
-class TestSupervised(AnyMethod):
+class TestSupervised:
     @pytest.fixture(params=SUPERVISED)
     def result(self, request):
         return lambda X, y: fit(request.param, X, y).Z
@@ -40,13 +40,6 @@ class TestSupervised(AnyMethod):
 
 @pytest.mark.parametrize("name", ALL)
 class TestAll:
-    def test_the_form_of_x_does_not_matter(self, name):
-        X, y = sample()
-        expected = fit(name, X, y).Z
-        for kind, form in forms(X).items():
-            np.testing.assert_allclose(fit(name, form, y).Z, expected, 1e-5, 1e-4, err_msg=kind)
-        assert np.array_equal(X, sample()[0])
-
     def test_constant_columns_change_nothing(self, name):
         X, y = sample(classes=3)
         padded, plain = fit(name, np.c_[np.full(60, 0.1), X], y), fit(name, X, y)
@@ -80,12 +73,6 @@ class TestAll:
     def test_an_impossible_k_is_refused_with_the_range(self, name, k):
         with pytest.raises(ValueError, match="k must be a whole number from 1 to"):
             fit(name, *sample(), k)
-
-    def test_a_missing_value_is_refused_by_column(self, name):
-        X, y = sample()
-        X[7, 2] = np.nan
-        with pytest.raises(ValueError, match="'x2'"):
-            fit(name, X, y)
 
     def test_the_result_is_frozen_and_prints(self, name):
         found = fit(name, *sample(classes=3), 2)

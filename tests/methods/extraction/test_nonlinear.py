@@ -7,7 +7,7 @@ from sklearn.decomposition import KernelPCA
 from sklearn.manifold import Isomap, smacof
 
 import coursekit as ck
-from coursekit.methods.extraction.lattice import organise
+from coursekit.methods.extraction.lattice import neighbourhood, organise
 
 
 @pytest.mark.parametrize("n", [20, 100, 300])
@@ -73,14 +73,18 @@ def test_a_round_of_the_map_is_its_formula():
     rng, lattice = np.random.default_rng(0), np.indices((3, 3), float).reshape(2, -1).T
     X, winners = rng.normal(size=(12, 4)), rng.integers(0, 6, 12)
     h = np.exp(-cdist(lattice, lattice[winners], "sqeuclidean") / (2 * 0.8**2))
-    np.testing.assert_allclose(organise(X, winners, lattice, 0.8), h @ X / h.sum(axis=1)[:, None])
-    assert np.isfinite(organise(X, winners, lattice, 0.01)).all()
+    busy = np.unique(winners)
+    won = 1.0 * (winners == busy[:, None])
+    moved = organise(X, won, neighbourhood(lattice, busy, 0.8))
+    np.testing.assert_allclose(moved, h @ X / h.sum(axis=1)[:, None])
+    assert np.isfinite(organise(X, won, neighbourhood(lattice, busy, 0.01))).all()
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_map_covers_a_square_in_order(seed):
     X = np.random.default_rng(seed).uniform(5, 6, (1500, 2))
     found = ck.som(X, 2)
+    assert found.topographic_errors(X)[-1] == found.topographic_error
     apart = cdist(X, found.prototypes)
     first, second = found.lattice[apart.argsort(axis=1)[:, :2].T]
     assert found.quantisation_error == pytest.approx(apart.min(axis=1).mean())

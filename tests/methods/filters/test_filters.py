@@ -9,7 +9,7 @@ from sklearn.metrics import mutual_info_score, normalized_mutual_info_score
 import coursekit as ck
 from coursekit.methods.filters.blanket import conditional_test
 from coursekit.methods.filters.relevance import shuffles
-from tests.awkward import AnyMethod, AnySelection, sample
+from tests.awkward import AnySelection, sample
 
 SELECTIONS = {
     "difference": ck.mrmr,
@@ -30,12 +30,6 @@ class TestSelections(AnySelection):
     def test_it_works_in_a_selector_and_on_a_quantity(self, select):
         X, _ = sample(200)
         assert ck.Selector(select, k=1).fit(X, X[:, 2] + 0.5).selection_.features == [2]
-
-
-class TestRelevanceFilter(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: ck.relevance_filter(X, y, 50).p_values
 
 
 def related_columns(seed, d=12):
@@ -85,7 +79,32 @@ def test_noise_passes_at_about_the_level_and_p_is_never_zero():
 
 def test_p_values_match_the_exact_test():
     y = np.arange(8) < 4  # two of the 70 ways to choose four rows separate the classes
-    assert ck.relevance_filter(np.c_[y], y, 20_000).p_values == pytest.approx(2 / 70, abs=0.004)
+    assert ck.relevance_filter(np.c_[y], y, 20_000, 0.05).p_values == pytest.approx(
+        2 / 70, abs=0.004
+    )
+
+
+@pytest.mark.parametrize(("alpha", "needed"), [(0.01, 99), (0.05, 19), (0.003, 333)])
+def test_too_few_permutations_are_refused_with_the_number_that_works(alpha, needed):
+    y = np.arange(60) % 2
+    with pytest.raises(ValueError, match=f"permutations={needed} "):
+        ck.relevance_filter(np.c_[y], y, needed - 1, alpha)
+    assert ck.relevance_filter(np.c_[y], y, needed, alpha).features == [0]
+
+
+def test_false_discovery_control_asks_for_the_permutations_that_would_decide():
+    y = np.arange(60) % 2
+    X = np.c_[y, y, np.random.default_rng(0).normal(size=(60, 48))]
+    with pytest.raises(ValueError, match=r"2 feature.*permutations=499 "):
+        ck.relevance_filter(X, y, 200, 0.05, false_discovery=True)
+    assert ck.relevance_filter(X, y, 499, 0.05, false_discovery=True).features == [0, 1]
+
+
+def test_too_few_groups_to_shuffle_are_refused():
+    people = np.arange(120) // 20  # three of six are ill: 20 choices, in mirrored pairs
+    with pytest.raises(ValueError, match="only 10 way"):
+        ck.relevance_filter(np.c_[people % 2], people % 2, groups=people)
+    assert ck.relevance_filter(np.c_[people % 2], people % 2, alpha=0.2, groups=people).features
 
 
 def test_shuffled_scores_are_those_of_the_shuffled_labels():

@@ -142,7 +142,7 @@ def test_word_counts_are_never_made_dense():
     X, y = sparse.csr_array(cells), np.arange(5000) % 2
     methods = ck.mrmr, ck.relevance_filter, ck.redundancy_filter
     tracemalloc.start()
-    methods[0](X, y, 3), methods[1](X, y, 20), methods[2](X, y, k=3)
+    methods[0](X, y, 3), methods[1](X, y, 20, 0.05), methods[2](X, y, k=3)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 5000 * 15_000 / 2

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold
 
 import coursekit as ck
 from tests.awkward import AnySelection
@@ -31,7 +32,7 @@ def test_agrees_with_scikit_learn(direction):
     theirs = SequentialFeatureSelector(
         LinearRegression(), n_features_to_select=5, direction=direction
     )
-    ours = getattr(ck, direction)(ck.cross_validated(X, y, "least_squares"), 5)
+    ours = getattr(ck, direction)(ck.cross_validated(X, y, "least_squares", KFold(5)), 5)
     assert list(ours.mask) == list(theirs.fit(X.to_numpy(), y).get_support())
 
 

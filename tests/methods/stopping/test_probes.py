@@ -5,9 +5,10 @@ import pytest
 from scipy import sparse, stats
 
 import coursekit as ck
-from coursekit.methods.embedded.linear import standardised, target_columns
-from coursekit.methods.stopping.probe_search import Race, row_orders
-from tests.awkward import AnyMethod, AnySelection, sample
+from coursekit.methods.embedded.linear import target_columns
+from coursekit.methods.standardising import standardised
+from coursekit.methods.stopping.probe_search import ProbedFit, row_orders
+from tests.awkward import AnySelection, sample
 
 
 def cos_squared(chosen, probes, Y):
@@ -38,12 +39,13 @@ def test_probes_that_are_never_built_equal_real_shuffles(classes):
     X, y = sample(classes=classes)
     Y = target_columns(X, y, "classification")
     orders = row_orders(np.arange(60), 2, np.random.default_rng(0))
-    race = Race(standardised(X), Y, orders)
-    race.take(1)
-    race.take(3)
-    assert race.cos_squared()[0, ::2] == pytest.approx(cos_squared(X[:, [1, 3]], X[:, ::2], Y))
-    shuffled = X[np.argsort(orders[2])]
-    assert race.cos_squared()[2] == pytest.approx(cos_squared(X[:, [1, 3]], shuffled, Y))
+    fit = ProbedFit(standardised(X), Y, orders, size=5)
+    fit.add(1)
+    fit.add(2)  # the third of those left, which is feature 3
+    features, probes = next(fit.squared_cosines())
+    assert features == pytest.approx(cos_squared(X[:, [1, 3]], X[:, ::2], Y))
+    shuffled = X[np.argsort(orders[2]), ::2]
+    assert probes[1] == pytest.approx(cos_squared(X[:, [1, 3]], shuffled, Y))
 
 
 def test_the_order_is_that_of_forward_least_squares():
@@ -126,12 +128,6 @@ class TestForward(AnySelection):
     @pytest.fixture(params=["shuffled", "gaussian"])
     def select(self, request):
         return partial(ck.probe_forward, risk=1e6, kind=request.param)
-
-
-class TestFilter(AnyMethod):
-    @pytest.fixture
-    def result(self):
-        return lambda X, y: ck.probe_filter(X, y, probes=200).features
 
 
 @pytest.mark.parametrize("method", [ck.probe_forward, ck.probe_filter])

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from sklearn.model_selection import KFold, TimeSeriesSplit
 
 import coursekit as ck
 from tests.notebooks.running import ROOT, run
@@ -117,6 +118,23 @@ def test_even_noise_is_somewhat_stable():
     assert min(ck.stability(*s, ck.r_squared, 10).index for s in samples) > 0.05
 
 
+def test_folds_cut_from_a_sorted_file_ruin_the_score():
+    X, y = ck.datasets.diabetes()
+    X, y = X.iloc[np.argsort(y)], y.iloc[np.argsort(y)]
+    assert ck.cross_validated(X, y, "least_squares", KFold(5))(range(10)) < -10
+    for seed in SEEDS:
+        assert 0.45 < ck.cross_validated(X, y, "least_squares", seed=seed)(range(10)) < 0.52
+
+
+def test_shuffled_folds_find_a_signal_in_unrelated_series(lesson):
+    def scores(memory, cv):
+        samples = (lesson["drifting"](memory, seed) for seed in SEEDS)
+        return np.array([ck.cross_validated(*s, "least_squares", cv)(range(20)) for s in samples])
+
+    assert scores(0.99, 5).mean() == pytest.approx(0.85, abs=0.05) and scores(0.99, 5).min() > 0.6
+    assert scores(0.99, TimeSeriesSplit(5)).max() < 0 and scores(0.0, 5).mean() < 0
+
+
 def test_the_voices(lesson):
     X, y = lesson["voices"], lesson["diagnosis"]
     assert y.value_counts(normalize=True).max() == pytest.approx(0.75, abs=0.01)
@@ -124,6 +142,13 @@ def test_the_voices(lesson):
         assert 2 <= len(ck.probe_forward(X, y, seed=seed).features) <= 8
         shares = ck.stability(X, y, ck.lasso_selection, 10, seed=seed).frequencies
         assert 2 <= np.sum(shares > 0.5) <= 8 and np.sum(shares > 0) > 30
+
+
+def test_among_the_equally_ill_only_the_causes_are_related(lesson):
+    seen, illness = lesson["clinic"](0, n=100_000)
+    left = seen - np.outer(illness, illness @ seen / (illness @ illness))
+    assert abs(left["toxin"].corr(left["prescription"])) < 0.02
+    assert left["toxin"].corr(left["fever"]) < -0.3
 
 
 def test_the_cause_is_left_out(lesson):

@@ -1,35 +1,15 @@
-"""The lowest possible error rate for two Gaussian classes that share a covariance."""
+"""Checks on the gap between two Gaussian classes, and on the covariance within them."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr
 
-from .arithmetic import ratio
-from .inputs import check_count
-from .types import Matrix, Vector
+from ..arithmetic import ratio
+from ..inputs import check_count
+from ..types import Matrix, Vector
 
 #: Added to the diagonal of a correlation matrix, so that exact copies can be solved for.
 RIDGE = 1e-12
-
-
-def bayes_error(gap: Vector, covariance: Matrix, subset: Iterable[int] | None = None) -> float:
-    r"""Return the lowest error rate possible with a subset of the features.
-
-    .. math:: \Phi(-\Delta / 2), \qquad \Delta^2 = \delta_S^\top \Sigma_S^{-1} \delta_S
-
-    The two classes are equally likely and Gaussian. `gap` is δ, the d differences between their
-    means, and `covariance` is Σ, the d by d covariance within each. It may be singular. `subset`
-    holds column numbers, and defaults to all of them. Only its part of Σ is read.
-
-    >>> [round(bayes_error([2, 2], np.eye(2), subset), 4) for subset in ([], [0], [0, 1])]
-    [0.5, 0.1587, 0.0786]
-    """
-    gap, covariance = standardised_part(gap, covariance, subset)
-    weights = np.linalg.solve(covariance, gap)
-    distance = np.sqrt(gap @ weights)
-    return float(ndtr(-distance / 2))
 
 
 def standardised_part(gap: Any, covariance: Any, subset: Any = None) -> tuple[Vector, Matrix]:
