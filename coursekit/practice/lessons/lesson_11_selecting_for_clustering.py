@@ -71,7 +71,8 @@ def grouping_columns(answer: Answer, rng: Generator) -> None:
         # The ignored column sorts first, so that dropping it renumbers all the others.
         y, names = rng.permutation(np.arange(n) % 2), [*rng.permutation([*letters]).tolist(), "a"]
         columns = rng.normal(size=(n, 4)) * [1, 1, 50, 1] + np.outer(y, [14, 14, 0, 0])
-        table = pd.DataFrame(np.c_[columns, rng.permutation(y)], columns=names).sort_index(axis=1)
+        site = 100 * rng.permutation(y) + rng.normal(size=n)
+        table = pd.DataFrame(np.c_[columns, site], columns=names).sort_index(axis=1)
         got = answer(table, [names[4]], 2, 2)
         expect(
             isinstance(got, list | tuple | set | np.ndarray | pd.Index)
@@ -80,8 +81,8 @@ def grouping_columns(answer: Answer, rng: Generator) -> None:
         )
         expect(
             names[4] not in got,
-            f"You return {names[4]!r}, which was to be ignored. A column of 0s and 1s looks like "
-            "two perfect clusters, so drop it before the search, and read the result's .names.",
+            f"You return {names[4]!r}, which was to be ignored. Its groups are the clearest of "
+            "all, so drop it before the search, and read the result's .names.",
         )
         shifted = [table.columns[table.columns.get_loc(name) - 1] for name in names[:2]]
         expect(

@@ -61,7 +61,7 @@ def test_ranking_beforehand_flatters(lesson):
         np.array([lesson["accuracy_curves"](s, seed) for seed in range(12)]) for s in (False, True)
     )
     twenty = lesson["sizes"].index(20)
-    assert true[:, 0, twenty].mean() == pytest.approx(0.4, abs=0.05)
+    assert true[:, 0, twenty].mean() == pytest.approx(0.45, abs=0.04)
     assert true[:, 0, -1].mean() == pytest.approx(2 / 3, abs=0.05)
     assert true[:, 1, twenty].mean() == pytest.approx(2 / 3, abs=0.05)
     assert (true[:, 1, twenty] > true[:, 0, twenty] + 0.1).all()

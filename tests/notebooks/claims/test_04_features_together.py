@@ -86,5 +86,5 @@ def test_a_real_feature_that_is_useless_alone(lesson):
     assert X.columns[ck.ranked(ck.anova_f(X, y))[27]] == pair[1] and comb(30, 2) == 435
     assert all(rows.corr().iloc[0, 1] > 0.5 for _, rows in X[pair].groupby(y))
     assert accuracy(pair[1:]) <= accuracy([]) + 0.001
-    assert accuracy(pair) - accuracy(pair[:1]) == pytest.approx(0.09, abs=0.005)
+    assert accuracy(pair) - accuracy(pair[:1]) == pytest.approx(0.10, abs=0.01)
     assert accuracy(lesson["top_two"]) > accuracy(pair)

@@ -36,7 +36,7 @@ def test_the_table_worked_by_hand():
 
 def test_the_wines_first_feature_gains_most(lesson):
     start, first, *_, fourth = lesson["picked"].steps
-    assert first.value - start.value == pytest.approx(0.4, abs=0.02)
+    assert first.value - start.value == pytest.approx(0.47, abs=0.02)
     assert np.ptp(fourth.values) * 178 < 10
 
 

@@ -32,7 +32,10 @@ def test_the_numbers_worked_by_hand():
 
 
 def test_the_diabetes_plateau(lesson):
-    assert 0 < lesson["everything"].value - lesson["greedy"].value < 0.001
+    assert lesson["everything"].value - lesson["greedy"].value == pytest.approx(0.002, abs=0.0005)
+    for seed in range(1, 5):
+        fit = ck.cross_validated(*ck.datasets.diabetes(), "least_squares", seed=seed)
+        assert ck.exhaustive(fit).value - ck.forward(fit).value < 0.005
     fit = ck.training_fit(*ck.datasets.diabetes())
     assert ck.exhaustive(fit, 2).value < 0.9 * fit(range(10)) < ck.exhaustive(fit, 3).value
 

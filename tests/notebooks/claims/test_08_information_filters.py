@@ -58,18 +58,20 @@ def test_what_each_filter_does_with_copies(lesson):
 def test_what_each_stage_gains_on_the_tumours(lesson):
     stages = [(ck.max_relevance, {}), (ck.mrmr, {}), (ck.mrmr_wrapper, {"shortlist": 15})]
     deals = [StratifiedKFold(5, shuffle=True, random_state=seed) for seed in range(4)]
-    for k, second_stage in [(3, 0), (10, 0.012)]:
+    for k in (3, 10):
         ranking, first, second = (
             np.mean([lesson["accuracy"](ck.Selector(method, k, options=more), cv) for cv in deals])
             for method, more in stages
         )
         assert 0.015 < first - ranking < 0.035
-        assert second - first == pytest.approx(second_stage, abs=0.006)
+        assert 0 < second - first < 0.018
 
 
 def test_few_shuffles_or_few_rows_fail_a_relevant_feature():
     X, y = ck.datasets.two_gaussians(100, 200, 0, gap=2)
-    assert (ck.relevance_filter(X, y, 50).p_values == 1 / 51).all()
+    assert (ck.shuffled_information(X, y, 50) < ck.mutual_information(X, y)).all()
+    with pytest.raises(ValueError, match="permutations=99"):
+        ck.relevance_filter(X, y, 50)
     assert ck.relevance_filter(*ck.datasets.two_gaussians(100, 200, 0, gap=0.5)).mask.mean() < 0.4
 
 

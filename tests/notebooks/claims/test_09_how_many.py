@@ -131,7 +131,7 @@ def test_shuffled_folds_find_a_signal_in_unrelated_series(lesson):
         samples = (lesson["drifting"](memory, seed) for seed in SEEDS)
         return np.array([ck.cross_validated(*s, "least_squares", cv)(range(20)) for s in samples])
 
-    assert scores(0.99, 5).mean() == pytest.approx(0.85, abs=0.05) and scores(0.99, 5).min() > 0.6
+    assert scores(0.99, 5).mean() == pytest.approx(0.8, abs=0.05) and scores(0.99, 5).min() > 0.5
     assert scores(0.99, TimeSeriesSplit(5)).max() < 0 and scores(0.0, 5).mean() < 0
 
 

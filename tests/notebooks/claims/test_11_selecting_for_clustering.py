@@ -152,13 +152,16 @@ def test_each_criterions_blind_spot():
     assert select(wines, "likelihood", k=1).names == ["malic_acid"] and wines.malic_acid.skew() > 1
 
 
-def test_a_coin_outbids_the_petals():
+def test_the_pots_outbid_the_petals():
     X, species = ck.datasets.iris()
     picked = select(X)
     assert picked.features[:2] == [2, 3] and adjusted_rand_score(picked.labels, species) > 0.85
     for seed in range(5):
         coin = np.random.default_rng(seed).integers(0, 2, 150)
-        assert select(X.assign(coin=coin), k=1).names == ["coin"]
+        pot = 300 * coin + np.random.default_rng(seed).normal(0, 10, 150)
+        assert select(X.assign(pot=pot), k=1).names == ["pot"]
+        with pytest.raises(ValueError, match="'coin'"):
+            select(X.assign(coin=coin))
 
 
 def test_clusters_that_show_in_no_single_feature_can_be_missed():

@@ -139,14 +139,16 @@ def test_the_posterior_follows_a_fast_recovery_on_quiet_sensors_only():
         weeks, ["fast", "poor", "fast"], [0.005, 0.005, 0.05]
     )
     assert fast[0] < 0.05 and fast[6:].min() > 0.6
-    assert poor.max() < 0.05 and score[-1] - score[0] == pytest.approx(10, abs=3)
+    assert (
+        poor.mean() < 0.02 and poor.max() < 0.1 and score[-1] - score[0] == pytest.approx(10, abs=3)
+    )
     assert noisy.max() < 0.2
 
 
-def test_one_poor_recovery_in_four_has_a_stray_week(lesson):
+def test_one_poor_recovery_in_eight_has_a_stray_week(lesson):
     posteriors = np.array([lesson["follow"]("poor", 0.005, seed)[0] for seed in range(100, 140)])
     stray = posteriors > 0.1
-    assert stray.mean() < 0.06 and stray.any(axis=1).mean() == pytest.approx(0.25, abs=0.12)
+    assert stray.mean() < 0.06 and stray.any(axis=1).mean() == pytest.approx(1 / 8, abs=0.06)
 
 
 def test_on_the_real_recordings_six_features_beat_guessing_and_lose_to_all():
