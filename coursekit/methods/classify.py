@@ -20,13 +20,13 @@ def class_means(X: Matrix, members: Matrix) -> Matrix:
     return members @ X / members.sum(axis=1, keepdims=True)
 
 
-def distances_to_means(rows: Matrix, means: Matrix) -> Matrix:
-    """Measure: the squared distance, which is a sum over the features, the last axis."""
-    return ((rows - means) ** 2).sum(axis=-1)
+def distances_to_mean(rows: Matrix, mean: Vector) -> Matrix:
+    """Measure: the squared distance from each row to one class's mean."""
+    return ((rows - mean) ** 2).sum(axis=-1)  # the last axis runs over the features
 
 
 def nearest_class(distances: Matrix) -> Labels:
-    """Decide. distances[c, i] is the distance from row i to the mean of class c."""
+    """Decide. distances[c] holds what was measured for class c, so take the least over c."""
     return distances.argmin(axis=0)
 
 
@@ -49,7 +49,7 @@ def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
 
     def classify(new: Table) -> Vector:
         new = _new_rows(new, like=X)
-        return classes[nearest_class(np.array([distances_to_means(new, mean) for mean in means]))]
+        return classes[nearest_class(np.array([distances_to_mean(new, mean) for mean in means]))]
 
     return classify
 

@@ -41,7 +41,7 @@ class Extractor(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Table, y: Target = None) -> Self:
         """Run the method on these rows. One that needs no target ignores y."""
-        vars(self).pop("extraction_", None)  # so that a failed fit leaves no stale result
+        self.__dict__.pop("extraction_", None)  # so that a failed fit leaves no stale result
         if not callable(self.method):
             raise TypeError(f"method must be a function, such as ck.pca, not {self.method!r}.")
         X = self._checked(X, reset=True)

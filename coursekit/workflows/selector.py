@@ -64,7 +64,7 @@ class Selector(SelectorMixin, BaseEstimator):
 
     def fit(self, X: Table, y: Target = None, groups: Target = None) -> Self:
         """Run the method on these rows. `groups` reach a method's or criterion's inner folds."""
-        vars(self).pop("selection_", None)  # so that a failed fit leaves no stale result
+        self.__dict__.pop("selection_", None)  # so that a failed fit leaves no stale result
         if not callable(self.method):
             raise TypeError(f"method must be a function, such as ck.mrmr, not {self.method!r}.")
         if isinstance(X, pd.DataFrame):

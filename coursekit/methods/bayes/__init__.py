@@ -21,10 +21,10 @@ def bayes_error(gap: Vector, covariance: Matrix, subset: Iterable[int] | None = 
     >>> [round(bayes_error([2, 2], np.eye(2), subset), 4) for subset in ([], [0], [0, 1])]
     [0.5, 0.1587, 0.0786]
     """
-    return float(error_of_best_rule(*standardised_part(gap, covariance, subset)))
+    return float(gaussian_bayes_error(*standardised_part(gap, covariance, subset)))
 
 
-def error_of_best_rule(gap: Vector, covariance: Matrix) -> float:
+def gaussian_bayes_error(gap: Vector, covariance: Matrix) -> float:
     """The Bayes error, for the gap δ between the class means and the covariance Σ within each."""
     weights = np.linalg.solve(covariance, gap)  # Σ⁻¹δ
     distance = np.sqrt(gap @ weights)  # Δ

@@ -66,7 +66,7 @@ class MixtureBayes(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Table, y: Target) -> Self:
         """Fit each class's mixture to its rows of X, which may have up to 1,000 features."""
-        vars(self).pop("mixtures_", None)  # so that a failed fit leaves no stale result
+        self.__dict__.pop("mixtures_", None)  # so that a failed fit leaves no stale result
         clusters = check_count("clusters", self.clusters)
         ridge = check_number("ridge", self.ridge, 1e-12)
         rows, labels = check_narrow(X), class_labels(X, y)

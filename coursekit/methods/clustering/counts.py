@@ -12,7 +12,7 @@ from ..results import Frozen
 from ..standardising import spreads
 from ..types import Matrix, Table, Vector
 from .em import TOLERANCE, MixtureFit, em, gaussian_mixture
-from .mixture import Mixture, e_step, log_likelihood, mixture_of
+from .mixture import Mixture, e_step, log_likelihood, m_step, mixture_of
 from .scales import check_narrow, ridge_for
 
 #: Merging down from K clusters tries about K³/6 pairs.
@@ -73,7 +73,7 @@ def cheapest_merger(X: Matrix, mixture: Mixture, ridge: Vector) -> Mixture:
     for a, b in combinations(range(mixture.clusters), 2):  # every pair, with a < b
         pooled = np.delete(memberships, b, axis=1)
         pooled[:, a] += memberships[:, b]
-        options.append(mixture_of(X, pooled, ridge))  # one M-step
+        options.append(m_step(X, pooled, ridge))
     return max(options, key=lambda option: log_likelihood(X, option))
 
 

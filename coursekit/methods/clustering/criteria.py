@@ -105,7 +105,9 @@ class CrossProjection(ClusterCriterion):
         """The worth of the subset's clustering, at home and in the rival's features."""
         home = self.crit(seen_in=subset, found_in=subset)
         away = self.crit(seen_in=rival, found_in=subset)
-        return home + away if self.measure == "likelihood" else home * away
+        if self.measure == "likelihood":
+            return home + away  # these are logarithms, so adding them multiplies the likelihoods
+        return home * away
 
     def prefers(self, a: Subset, b: Subset) -> bool:
         """Whether a has the higher normalised value or, on a tie, fewer features."""

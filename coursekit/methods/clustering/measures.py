@@ -68,7 +68,7 @@ def scatter_separability(X: Matrix, clusters: Matrix) -> float:
 def scatter_trace(mixture: Mixture) -> float:
     """The trace of S_w⁻¹ S_b, from the clusters' weights, means and covariances."""
     gaps = mixture.means - mixture.weights @ mixture.means  # from the overall mean
-    within = sum(weight * spread for weight, spread in zip(mixture.weights, mixture.covariances))
+    within = sum(weight * cov for weight, cov in zip(mixture.weights, mixture.covariances))
     between = sum(weight * np.outer(gap, gap) for weight, gap in zip(mixture.weights, gaps))
     return np.trace(np.linalg.solve(within, between))
 

@@ -80,7 +80,7 @@ def e_step(X: Matrix, mixture: Mixture) -> tuple[Matrix, Vector]:
     """Share each row among the clusters. Return the memberships, and each row's ln p(x)."""
     log_joint = np.log(mixture.weights) + log_gaussians(X, mixture.means, mixture.covariances)
     memberships = softmax(log_joint, axis=1)  # exp, and then each row over its sum
-    # Bayes' rule gives p(x) = joint / membership for any cluster. Take the likeliest.
+    # Bayes' rule says membership = joint / p(x). Solve it for p(x), in the likeliest cluster.
     log_density = log_joint.max(axis=1) - np.log(memberships.max(axis=1))
     return memberships, log_density
 
@@ -92,9 +92,10 @@ def m_step(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:
     means = shares @ X
     covariances = []
     for share, mean in zip(shares, means):
-        gaps = X - mean
-        covariances.append((share * gaps.T) @ gaps)
-    return Mixture(sizes / len(X), means, np.array(covariances) + np.diag(ridge))
+        deviations = X - mean
+        covariances.append((share * deviations.T) @ deviations)  # Σ_i share_i (x_i - μ)(x_i - μ)ᵀ
+    floor = np.diag(ridge)  # a little extra variance in each feature, so that none shrinks to 0
+    return Mixture(sizes / len(X), means, np.array(covariances) + floor)
 
 
 def mixture_of(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..arithmetic import ROUNDING
-from ..classify import class_means, distances_to_means, nearest_class
+from ..classify import class_means, distances_to_mean, nearest_class
 from ..inputs import BLOCK_CELLS, constant_columns, dense, origin
 from ..moments import weighted_moments
 from ..scores import by_blocks
@@ -36,7 +36,7 @@ class NearestMean(Criterion):
         self.rows = np.concatenate([test for _, test in folds])
         self.fold = np.repeat(np.arange(len(folds)), [len(test) for _, test in folds])
         self.truth = y[self.rows, None]
-        self.weights = np.concatenate(row_weights(y, folds, scoring))
+        self.row_weights = np.concatenate(row_weights(y, folds, scoring))
         # Each class is a shade farther than the one before, so that rounding never breaks a tie.
         self.handicap = 1 + ROUNDING * classes[:, None, None]
 
@@ -63,23 +63,23 @@ class NearestMean(Criterion):
         """The distances in each of these features alone."""
         x = dense(self.X[:, columns])[self.rows] - self.origin[columns]
         means = self.means[:, :, columns][:, self.fold]
-        terms = distances_to_means(x[..., None], means[..., None])
+        terms = distances_to_mean(x[..., None], means[..., None])
         terms *= self.handicap
         return terms
 
     def with_each(self, distances: Matrix, candidates: Indices) -> Scores:
         """The accuracy with each candidate j added to a subset whose distances are known."""
-        terms = self.terms(candidates)  # (x_j - μ_cj)², for each class c, held-out row x and j
-        return self.hits(distances + terms)
+        terms = self.terms(candidates)  # terms[c, i, j] is (x_ij - μ_cj)², for held-out row i
+        return self.share_right(distances + terms)  # feature j adds one term to each distance
 
-    def hits(self, distances: Matrix) -> Scores:
-        """The weighted share of the held-out rows whose nearest class is the true one."""
-        right = nearest_class(distances) == self.truth  # held-out rows by candidates
-        return self.weights @ right
+    def share_right(self, distances: Matrix) -> Scores:
+        """For each candidate, the share of held-out rows whose nearest class is the true one."""
+        right = nearest_class(distances) == self.truth  # right[i, j] is true or false
+        return self.row_weights @ right  # for plain accuracy, each row weighs 1 / n
 
     def accuracy(self, distances: Matrix) -> Scores:
-        """:meth:`hits`, rounded so that equal accuracies tie exactly."""
-        return self.hits(distances).round(12)
+        """:meth:`share_right`, rounded so that equal accuracies tie exactly."""
+        return self.share_right(distances).round(12)
 
     def added(self, subset: Subset, candidates: Indices) -> Scores:
         known, blocks = self.start + self.total(subset), self.blocks(len(candidates))

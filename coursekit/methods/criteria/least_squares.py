@@ -16,10 +16,8 @@ from ..types import Fold, Indices, Matrix, Scores, Subset, Table, Target, Vector
 from .criterion import Criterion
 
 
-def refitted_saliency(X_plus: Matrix, y: Vector) -> Scores:
-    """How much the loss |y - Xw|² rises without each feature. X_plus is the matrix (XᵀX)⁻¹Xᵀ."""
-    w = X_plus @ y  # the least-squares weights
-    H_inverse = X_plus @ X_plus.T / 2  # equal to (2 XᵀX)⁻¹, and the Hessian is H = 2 XᵀX
+def refitted_saliency(w: Vector, H_inverse: Matrix) -> Scores:
+    """How much the loss rises without each feature, if the other weights are refitted."""
     return w**2 / (2 * np.diag(H_inverse))
 
 
@@ -84,7 +82,8 @@ class TrainingFit(Criterion):
         inverse = pseudo_inverse(A, self.collinear)
         if inverse is None or len(subset) == 1:
             return super().removed(subset)
-        return 1 - squares(self.y - A @ (inverse @ self.y)) - refitted_saliency(inverse, self.y)
+        w, H_inverse = inverse @ self.y, inverse @ inverse.T / 2  # H is 2 AᵀA
+        return 1 - squares(self.y - A @ w) - refitted_saliency(w, H_inverse)
 
 
 class HeldOutFit(Criterion):

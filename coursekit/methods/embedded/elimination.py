@@ -12,7 +12,7 @@ from ..results import reporter
 from ..selection import Selection, Step
 from ..standardising import standardised
 from ..types import Indices, Matrix, Progress, Scores, Subset, Table, Target, Task, Vector
-from .linear import target_columns, weight_sizes
+from .linear import ridge, target_columns
 
 #: Above this many features, recursive elimination drops half of them in each round.
 ONE_BY_ONE = 64
@@ -81,15 +81,19 @@ def recursive_elimination(
     d, progress = Z.shape[1], reporter(progress, "recursive elimination")
     check_count("k", k, 1, d)
     check_number("penalty", penalty, 1e-9)
-    steps = eliminate(lambda alive: weight_sizes(Z[:, alive], Y, penalty), d, ONE_BY_ONE, progress)
+
+    def weight_sizes(alive: Indices) -> Scores:
+        return np.linalg.norm(ridge(Z[:, alive], Y, penalty), axis=1)
+
+    steps = eliminate(weight_sizes, d, ONE_BY_ONE, progress)
     return eliminated("Recursive elimination", "size of weight", X, steps, k)
 
 
 def rescale(X: Matrix, y: Matrix, z: Vector, penalty: float) -> Vector:
     """One round: fit ridge regression to the scaled features, and return their new scales."""
-    w = weight_sizes(X * z, y, penalty)  # |w_j|, for each feature j
-    z = z * w
-    return z / np.linalg.norm(z)
+    w = ridge(X * z, y, penalty)  # a row for each feature, and a column for each target
+    z = z * np.linalg.norm(w, axis=1)  # with one target, this is z_j |w_j|
+    return z / np.linalg.norm(z)  # back to length 1, so that the scales can't all fade
 
 
 def rescaling_steps(

@@ -28,7 +28,7 @@ def soft_threshold(b: float, penalty: float) -> float:
 
 
 def coordinate_descent(X: Matrix, y: Vector, w: Vector, penalty: float) -> Vector:
-    """One sweep: give each weight in turn its best value, with the others held fixed."""
+    """One sweep: give each weight in turn its best value, with the others fixed. X is centred."""
     n, w, residual = len(y), w.copy(), y - X @ w
     for j, x in enumerate(X.T):
         residual += w[j] * x  # what the other features leave unexplained

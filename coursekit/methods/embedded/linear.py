@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from ..moments import column_variances, squares
+from ..moments import column_variances
 from ..standardising import centred
 from ..targets import check_target, infer_task
 from ..types import Matrix, Table, Target, Task, Vector
@@ -37,11 +37,6 @@ def ridge(Z: Any, Y: Matrix, penalty: float) -> Matrix:
     if d <= n:
         return _solve(Z.T @ Z, n * penalty, Z.T @ Y)
     return Z.T @ _solve(Z @ Z.T, n * penalty, Y)  # the same weights, from n equations
-
-
-def weight_sizes(Z: Any, Y: Matrix, penalty: float) -> Vector:
-    """|w| for each feature in a :func:`ridge` fit; with many classes, the length of its weights."""
-    return np.sqrt(squares(ridge(Z, Y, penalty).T))
 
 
 def _solve(gram: Matrix, penalty: float, right: Matrix) -> Matrix:

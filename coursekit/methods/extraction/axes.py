@@ -35,22 +35,22 @@ def top_eigen(A: Matrix, k: int) -> tuple[Vector, Matrix]:
     return np.where(real, values, 0.0), vectors * real
 
 
-def eigen_axes(X: Matrix, k: int) -> tuple[Vector, Matrix]:
+def principal_components(X: Matrix, k: int) -> tuple[Vector, Matrix]:
     """The k largest variances of centred rows, and the unit directions that have them."""
     n, d = X.shape
     if d <= n:
         return top_eigen(X.T @ X / n, k)  # the covariance matrix, d by d
     variances, U = top_eigen(X @ X.T / n, k)  # n by n, with the same eigenvalues
-    return variances, unit_length(X.T @ U)
+    return variances, unit_length(X.T @ U)  # if XXᵀu = λu, then XᵀX (Xᵀu) = λ (Xᵀu)
 
 
 def principal_axes(X: Any, k: int) -> tuple[Vector, Matrix]:
-    """:func:`eigen_axes`, by other routes where squaring X would cost time or digits."""
+    """:func:`principal_components`, by other routes where squaring X would cost time or digits."""
     if isinstance(X, LinearOperator) or (min(X.shape) > max(500, 50 * k) and X.any()):
         _, lengths, axes = svds(X, k, v0=_start(min(X.shape)), tol=1e-5)
         lengths, axes = lengths[::-1], axes[::-1]
     else:
-        variances, axes = eigen_axes(X, k)
+        variances, axes = principal_components(X, k)
         if variances[-1] >= 1e-9 * variances[0]:
             return variances, axes
         _, lengths, axes = np.linalg.svd(X, full_matrices=False)
@@ -69,7 +69,7 @@ def beyond_rounding(X: Any, variances: Vector, axes: Matrix, rounding: Vector) -
 def standard_axes(X: Matrix, rounding: Vector) -> tuple[Vector, Matrix]:
     """The principal variances of standardised X that are not 0, and the weights on X for them."""
     scale = inverse_spreads(X)
-    variances, axes = eigen_axes(Z := X * scale, min(X.shape))
+    variances, axes = principal_components(Z := X * scale, min(X.shape))
     variances = variances * beyond_rounding(Z, variances, axes, rounding)
     if not variances.any():
         raise ValueError("Every column of X is constant, so there is no direction to find.")

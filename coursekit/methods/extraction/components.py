@@ -10,7 +10,7 @@ from ..precision import rounding
 from ..results import reporter
 from ..standardising import inverse_spreads
 from ..types import Matrix, Progress, Table, Vector
-from .axes import beyond_rounding, eigen_axes, principal_axes, signs
+from .axes import beyond_rounding, principal_axes, principal_components, signs
 from .result import Extraction, Round, linear
 from .rows import centred_rows
 
@@ -96,7 +96,7 @@ def best_loadings(X: Matrix, total: Vector, noise: Vector, k: int) -> tuple[Matr
     Also returns each factor's signal, and the log-likelihood of a row. `total` is each column's
     variance: 1, or 0 for a constant.
     """
-    variances, axes = eigen_axes(X / np.sqrt(noise), k)
+    variances, axes = principal_components(X / np.sqrt(noise), k)
     signal = np.maximum(variances - 1, 0)  # in these units noise alone has variance 1
     cost = total @ (np.log(2 * np.pi * noise) + 1 / noise) + np.sum(np.log1p(signal) - signal)
     return np.sqrt(noise)[:, None] * axes * np.sqrt(signal), signal, float(-cost / 2)
@@ -107,5 +107,5 @@ def _fewest_rows(X: Matrix) -> Matrix:
     n, d = X.shape
     if n <= d:
         return X
-    variances, axes = eigen_axes(X, d)
+    variances, axes = principal_components(X, d)
     return (axes * np.sqrt(d * variances)).T

@@ -42,7 +42,8 @@ def discriminants(X: Matrix, y: Labels, ridge: float) -> tuple[Vector, Matrix]:
     """Each direction's J, largest first, and the directions as columns. X is centred."""
     priors, means, _ = class_moments(X, y)
     deviations = X - means[y]  # each row less the mean of its own class
-    within = deviations.T @ deviations / len(X) + ridge * np.eye(X.shape[1])
-    between = (priors * means.T) @ means  # the overall mean is 0
+    within = deviations.T @ deviations / len(X)
+    within += ridge * np.eye(X.shape[1])  # so that it always has an inverse
+    between = means.T @ np.diag(priors) @ means  # Σ_c π_c μ_c μ_cᵀ, as the overall mean is 0
     J, directions = eigh(between, within)  # solves between @ w = J * within @ w
     return J[::-1], directions[:, ::-1]  # eigh puts the smallest first

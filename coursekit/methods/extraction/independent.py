@@ -80,7 +80,7 @@ def ica(
     W = orthonormal(np.random.default_rng(seed).normal(size=(white.shape[1],) * 2))
     history, converged = list[Round](), False
     while not converged and len(history) < rounds:
-        aim = unmix_once(white, W)
+        aim = fastica_step(white, W)
         cosines = np.sum(aim * W, axis=0)
         # Among nearly Gaussian sources whole steps wander, and rounding would decide the result.
         step = 1 if len(history) < WHOLE_STEPS else 0.3
@@ -96,11 +96,12 @@ def ica(
     )  # fmt: skip
 
 
-def unmix_once(white: Matrix, W: Matrix) -> Matrix:
-    """One round of FastICA: a Newton step for each column of W, then right angles."""
-    slope = np.tanh(white @ W)  # the derivative of ln cosh
-    curvature = 1 - np.mean(slope**2, axis=0)
-    return orthonormal(white.T @ slope / len(white) - W * curvature)
+def fastica_step(X: Matrix, W: Matrix) -> Matrix:
+    """Move each column w of W to E[x G′(wᵀx)] - E[G″(wᵀx)] w. The rows x of X are whitened."""
+    slope = np.tanh(X @ W)  # G′(wᵀx), since G is ln cosh
+    curvature = 1 - slope**2  # G″(wᵀx)
+    moved = X.T @ slope / len(X) - curvature.mean(axis=0) * W
+    return orthonormal(moved)  # back to length 1, and at right angles
 
 
 def _whitening(X: Matrix, k: int, sources: int, rounded: Vector) -> Matrix:

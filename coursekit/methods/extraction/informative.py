@@ -38,14 +38,15 @@ def pair_weights(y: Labels) -> Matrix:
     return ((y[:, None] == y) + priors @ priors - priors[y][:, None] - priors[y]) / len(y) ** 2
 
 
-def information_forces(Z: Matrix, pairs: Matrix, width: float) -> tuple[float, Matrix]:
-    """The quadratic information of the rows of Z, and its gradient for each of them."""
+def information_forces(Z: Matrix, brackets: Matrix, width: float) -> tuple[float, Matrix]:
+    """I_Q, and its gradient for each row of Z. `brackets` has each pair's bracket, over n²."""
     variance = 2 * width**2  # two Parzen bumps overlap as one Gaussian of twice the variance
-    height = (2 * np.pi * variance) ** (-Z.shape[1] / 2)
-    potentials = pairs * np.exp(squared_distances(Z, Z) / (-2 * variance))  # n by n
-    totals = potentials.sum(axis=1, keepdims=True)
-    pulls = potentials @ Z - totals * Z  # for each row z, the sum of potential × (other row - z)
-    return height * totals.sum(), height * 2 / variance * pulls
+    peak = (2 * np.pi * variance) ** (-Z.shape[1] / 2)
+    G = peak * np.exp(squared_distances(Z, Z) / (-2 * variance))  # n by n
+    terms = brackets * G
+    totals = terms.sum(axis=1, keepdims=True)
+    pulls = (terms @ Z - totals * Z) / variance  # for row i: Σ_l term_il (z_l - z_i) / variance
+    return totals.sum(), 2 * pulls  # each pair is in I_Q twice, as (i, l) and as (l, i)
 
 
 def torkkola(

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -88,7 +87,7 @@ def som(
         if width is not None:
             busy, won_by = np.unique(winners, return_inverse=True)  # the units that won any rows
             won = csc_array((np.ones(len(X)), won_by, np.arange(len(X) + 1)))
-            prototypes = organise(X, won, neighbourhood(lattice, busy, width))
+            prototypes = som_update(X, won, neighbourhood(lattice, busy, width))
         progress(len(history), rounds + 1)
     Z = lattice[winners]
     return Map(
@@ -100,10 +99,10 @@ def som(
     )  # fmt: skip
 
 
-def organise(X: Matrix, won: Any, h: Matrix) -> Matrix:
+def som_update(X: Matrix, won: Matrix, h: Matrix) -> Matrix:
     """The new prototypes. won[v, i] is 1 if unit v won row i; h[u, v] is how near u is to v."""
-    sums = won @ X  # for each unit, the sum of the rows that it won,
-    counts = won.sum(axis=1)  # and their number
+    # Rows with the same winner v have the same weight h[u, v], so add those rows up first.
+    sums, counts = won @ X, won.sum(axis=1)
     return (h @ sums) / (h @ counts)[:, None]
 
 

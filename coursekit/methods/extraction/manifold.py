@@ -48,13 +48,13 @@ def isomap(
     """
     X, origin = centred_rows(X, pairs=True)
     check_count("k", k, 1, min(X.shape))
-    D, Z = unroll(X, k, neighbours, reporter(progress, "Isomap"))
+    D, Z = isomap_steps(X, k, neighbours, reporter(progress, "Isomap"))
     Z = Z * signs(Z)
     mapping = _join(X, D, Z, neighbours)
     return Extraction("Isomap", "variance", origin, Z, Z.var(axis=0), mapping=mapping)
 
 
-def unroll(X: Matrix, k: int, neighbours: int, progress: Progress) -> tuple[Matrix, Matrix]:
+def isomap_steps(X: Matrix, k: int, neighbours: int, progress: Progress) -> tuple[Matrix, Matrix]:
     """Isomap's three steps. Return the distances along the data, and k coordinates for each row."""
     graph = neighbour_graph(X, neighbours)  # 1. link each row to its nearest rows
     D = geodesics(graph, progress)  # 2. find the shortest path between every two rows

@@ -92,8 +92,8 @@ def linear(
     weights = weights * signs(weights)
     Z = X @ weights
     back = weights.T if orthonormal else np.linalg.pinv(Z.T @ Z, hermitian=True) @ (Z.T @ X)
-    ways = {"mapping": partial(project, weights=weights), "inverse": partial(project, weights=back)}
-    return Extraction(method, measure, origin, Z, values, weights, **(ways | more))
+    more.update(mapping=partial(project, weights=weights), inverse=partial(project, weights=back))
+    return Extraction(method, measure, origin, Z, values, weights, **more)
 
 
 def project(X: Matrix, weights: Matrix) -> Matrix:

@@ -28,17 +28,17 @@ SCHEMES: dict[str, Merit] = {
 
 
 def pick_by_merit(
-    relevance: Scores, shared_with: Callable[[int], Scores], merit: Merit
+    relevance: Scores, information_with: Callable[[int], Scores], merit: Merit
 ) -> Iterator[tuple[int, Scores]]:
-    """Keep picking the best feature. shared_with(s) gives I(x_j; x_s) for every feature j."""
+    """Keep picking the best feature. information_with(s) is I(x_j; x_s) for every feature j."""
     picked: list[int] = []
-    merits, redundancy = relevance, np.zeros(len(relevance))
+    merits, total_redundancy = relevance, np.zeros(len(relevance))
     while len(picked) < len(relevance):
-        best = first_best(merits)
+        best = first_best(merits)  # the arg max
         picked.append(best)
-        yield best, merits  # kept for the replay
-        redundancy += shared_with(best)
-        merits = merit(relevance, redundancy, len(picked))
+        yield best, merits  # hand this pick to the caller, who stops after k
+        total_redundancy += information_with(best)
+        merits = merit(relevance, total_redundancy, len(picked))  # mRMR divides the sum by this |S|
         merits[picked] = -np.inf  # so that none is picked twice
 
 
@@ -128,11 +128,11 @@ def _first_picks(
     k, progress = check_count("k", k, 1, levels.shape[1]), reporter(progress, method)
     constant, relevance = constant_columns(levels), information(levels, labels[None])[0]
 
-    def shared_with(s: int) -> Scores:
+    def information_with(s: int) -> Scores:
         return information(levels, level_rows(levels, [s]))[0]
 
     # Constant columns wait until no other is left, and then come in order, with a merit of 0.
-    picks = pick_by_merit(np.where(constant, -np.inf, relevance), shared_with, merit)
+    picks = pick_by_merit(np.where(constant, -np.inf, relevance), information_with, merit)
     constants = ((int(j), 0 * relevance) for j in np.flatnonzero(constant))
     subset: Subset = ()
     steps = []

@@ -22,14 +22,17 @@ MANY_CLASSES = 32
 FEW_CLASSES = 5
 
 
-def counted_entropy(counts: Labels, n: int) -> Scores:
-    """The sum of p log₂(1 / p) down a column of counts, where p is a count's share of n rows."""
-    return entropy_terms(n).take(counts).sum(axis=0)  # take looks each count up in the table
+def counted_entropy(counts: Matrix, n: int) -> Scores:
+    """The entropy of each column of counts, which add up to n."""
+    terms = entropy_terms(n)  # terms[m] is p log₂(1 / p), for the share p = m / n
+    return terms.take(counts).sum(axis=0)  # terms.take(counts) is terms[counts]
 
 
-def counted_information(cells: Labels, levels: Labels, classes: Labels, n: int) -> Scores:
-    """I(x; y), from the counts in a table's cells and its totals for each level and class."""
-    return counted_entropy(levels, n) + counted_entropy(classes, n) - counted_entropy(cells, n)
+def counted_information(x_counts: Matrix, y_counts: Matrix, xy_counts: Matrix, n: int) -> Scores:
+    """I(x; y), from the counts of each value of x, of each class, and of each pair of the two."""
+    H_x, H_y = counted_entropy(x_counts, n), counted_entropy(y_counts, n)
+    H_xy = counted_entropy(xy_counts, n)  # all the table's cells, as one column
+    return H_x + H_y - H_xy
 
 
 @lru_cache(maxsize=8)
@@ -69,13 +72,13 @@ def cell_counts(levels: Any, top: int, members: Any, sizes: Labels) -> Labels:
 
 
 def _tables(levels: Any, targets: Labels) -> Iterator[tuple[Labels, Labels, Labels]]:
-    """For each block of columns: the counts in the cells, of the levels, and of the classes."""
+    """For each block of columns: the counts of the levels, of the classes, and in the cells."""
     members, (n, d), top = memberships(targets), levels.shape, int(levels.max())
     sizes = members.sum(axis=1).astype(np.intp).reshape(-1, len(targets), 1)
     height = sizes.size if sparse.issparse(levels) else max(sizes.size, n // 4)
     for block in column_blocks(height, d):
         counts = cell_counts(levels[:, block], top, members, sizes)
-        yield counts.reshape(-1, *counts.shape[2:]), counts[:, :, :1].sum(axis=1), sizes
+        yield counts[:, :, :1].sum(axis=1), sizes, counts.reshape(-1, *counts.shape[2:])
 
 
 def information(levels: Any, targets: Labels) -> Matrix:
@@ -92,7 +95,7 @@ def entropies(levels: Any) -> Scores:
     """The entropy of each column of levels."""
     n = levels.shape[0]
     tables = _tables(levels, np.zeros((1, n), int))
-    return np.hstack([counted_entropy(by_level, n) for _, by_level, _ in tables])[0]
+    return np.hstack([counted_entropy(by_level, n) for by_level, _, _ in tables])[0]
 
 
 def normalised(bits: Matrix, row_entropies: Scores, column_entropies: Scores) -> Matrix:

@@ -58,7 +58,7 @@ def parzen_information(
         )
     width = 1.06 * n**-0.2 if bandwidth is None else check_number("bandwidth", bandwidth, 1e-6)
     near_y = windows(target, width) if task == "regression" else target[:, None] == target
-    bits = by_blocks(lambda B: [window_information(windows(x, width), near_y) for x in B.T], table)
+    bits = by_blocks(lambda B: [kernel_information(windows(x, width), near_y) for x in B.T], table)
     return np.where(bits > NEGLIGIBLE, bits, 0.0)
 
 
@@ -68,10 +68,10 @@ def windows(x: Vector, bandwidth: float) -> Matrix:
     return np.exp(-0.5 * (z[:, None] - z) ** 2)
 
 
-def window_information(near_x: Matrix, near_y: Matrix) -> float:
-    """The mean over the rows of log₂ p(x, y) / (p(x) p(y))."""
-    p_x, p_y = near_x.mean(axis=1), near_y.mean(axis=1)
-    p_xy = (near_x * near_y).mean(axis=1)
+def kernel_information(bumps_x: Matrix, bumps_y: Matrix) -> float:
+    """I(x; y), as a mean over the rows. bumps_x[i, l] is the height at row i of row l's bump."""
+    p_x, p_y = bumps_x.mean(axis=1), bumps_y.mean(axis=1)  # the densities at each row
+    p_xy = (bumps_x * bumps_y).mean(axis=1)  # a bump in the plane is the product of two
     return np.log2(p_xy / (p_x * p_y)).mean()
 
 

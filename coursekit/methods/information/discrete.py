@@ -26,7 +26,8 @@ def entropy(values: Target) -> float:
     >>> entropy(["sun", "sun", "rain", "snow"])
     1.5
     """
-    counts = np.bincount(categories(values))
+    numbered = categories(values)  # the different values become 0, 1, 2, ...
+    counts = np.bincount(numbered)
     shares = counts / counts.sum()
     return float(shares @ np.log2(1 / shares))
 

@@ -23,8 +23,8 @@ def pearson(X: Matrix, y: Vector) -> Scores:
     >>> pearson([[1, 3], [2, 2], [3, 1]], [10, 20, 30]).round(6).tolist()
     [1.0, -1.0]
     """
-    covariance = (y - y.mean()) @ X / len(y)
-    return ratio(covariance, np.sqrt(column_variances(X) * y.var()))
+    covariance = (y - y.mean()) @ X / len(y)  # centring y is enough: its deviations sum to 0
+    return ratio(covariance, np.sqrt(column_variances(X) * y.var()))  # a / b, with 0 / 0 = 0
 
 
 def r_squared(X: Table, y: Target, task: Task | None = None) -> Scores:

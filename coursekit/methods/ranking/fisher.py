@@ -23,8 +23,9 @@ def fisher_score(X: Matrix, y: Labels) -> Scores:
     >>> fisher_score([[1], [3], [5], [7]], ["a", "a", "b", "b"])
     array([4.])
     """
-    priors, means, variances = class_moments(X, y)
-    between = priors @ (means - priors @ means) ** 2
+    priors, means, variances = class_moments(X, y)  # π_c, μ_c and σ_c², a row for each class
+    overall_mean = priors @ means
+    between = priors @ ((means - overall_mean) ** 2)
     within = priors @ variances
     return ratio(between, within)
 

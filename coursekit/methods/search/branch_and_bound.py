@@ -58,7 +58,8 @@ def search_tree(tree: "Tree") -> Node | None:
         if not tree.could_beat(node, record):  # its bound is no better than the record
             tree.close(node, "prune")
         elif len(node.subset) == tree.k:  # a leaf, and the best so far
-            record = tree.close(node, "record")
+            tree.close(node, "record")
+            record = node
         else:
             waiting += tree.branch(node)  # its children, with the most promising last
     return record
@@ -97,12 +98,11 @@ class Tree:
             self.criterion, Step("hope", _without(node.subset, last), node.value), best
         )
 
-    def close(self, node: Node, action: str) -> Node:
+    def close(self, node: Node, action: str) -> None:
         """Record a node below which there is nothing more to do."""
-        self.steps.append(node := replace(node, action=action))
+        self.steps.append(replace(node, action=action))
         self.settled += node.leaves
         self.progress(self.settled, self.root.leaves)
-        return node
 
     def branch(self, node: Node) -> list[Node]:
         """Value a node's children. The worst gets the most leaves, as it is likeliest to be cut."""

@@ -89,19 +89,19 @@ def floating(
     return walk.result("Floating search", records[goal])
 
 
-def add_and_float(walk: Walk, held: Step, records: dict[int, Step]) -> Step:
+def add_and_float(walk: Walk, current: Step, records: dict[int, Step]) -> Step:
     """One round of floating search. records[size] is the best subset of that size so far."""
-    held = walk.best_addition(held)
-    size = len(held.subset)
-    if size not in records or walk.beats(held, records[size]):
-        records[size] = held
+    current = walk.best_addition(current)
+    size = len(current.subset)
+    if size not in records or walk.beats(current, records[size]):
+        records[size] = current
     while size > 2:  # the best single feature is known from the very first step
-        smaller = walk.best_removal(held)
+        smaller = walk.best_removal(current)
         if not walk.beats(smaller, records[size - 1]):
             break
-        size -= 1
-        held = records[size] = smaller
-    return held
+        current, size = smaller, size - 1
+        records[size] = current
+    return current
 
 
 class _NoCircles(Walk):

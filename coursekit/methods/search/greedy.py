@@ -29,13 +29,14 @@ def forward(
 
 def forward_search(walk: Walk, d: int, k: int | None) -> Step:
     """Add features until there are k or, with no k, until the best addition is no gain."""
-    held = walk.start  # the empty subset, with its value
-    while len(held.subset) < (k or d):
-        larger = walk.best_addition(held)
-        if k is None and not walk.beats(larger, held):
+    limit = d if k is None else k
+    current = walk.start  # a Step holds a subset S and its value J(S); this one is empty
+    while len(current.subset) < limit:
+        larger = walk.best_addition(current)  # the arg max over the features not in S
+        if k is None and not walk.beats(larger, current):  # J did not rise
             break
-        held = larger
-    return held
+        current = larger
+    return current
 
 
 @declare(search=True)

@@ -28,7 +28,7 @@ def size(vectors: Matrix) -> Matrix:
 
 
 def trace_measures(x: Matrix, rate: float) -> dict[str, Matrix]:
-    """Seven numbers that describe a trace x(t).
+    """Seven numbers that describe a trace x. Time is its last axis, at `rate` samples a second.
 
     The onset is the first time at which x is half as far from its start as it ever gets. The
     roughness is the mean size of the second difference over that of the first.
@@ -37,16 +37,20 @@ def trace_measures(x: Matrix, rate: float) -> dict[str, Matrix]:
     >>> [float(measures[name]) for name in ("mean speed", "roughness", "onset")]
     [1.5, 2.2222222222222223, 1.0]
     """
-    change, away = np.diff(x), abs(x - x[..., :1])
-    moved = abs(change)
+    steps = np.diff(x)  # from each sample to the next
+    bends = np.diff(steps)
+    turns = steps[..., 1:] * steps[..., :-1] < 0  # true where x changes direction
+    from_start = abs(x - x[..., :1])
+    past_halfway = from_start >= from_start.max(axis=-1, keepdims=True) / 2
+    mean_step = abs(steps).mean(axis=-1)
     return {
         "mean": x.mean(axis=-1),
         "spread": x.std(axis=-1),
-        "roughness": ratio(abs(np.diff(change)).mean(axis=-1), moved.mean(axis=-1)),
-        "reversals": rate * (change[..., 1:] * change[..., :-1] < 0).mean(axis=-1),
-        "mean speed": rate * moved.mean(axis=-1),
-        "top speed": rate * moved.max(axis=-1),
-        "onset": (away >= away.max(axis=-1, keepdims=True) / 2).argmax(axis=-1) / rate,
+        "roughness": ratio(abs(bends).mean(axis=-1), mean_step),
+        "reversals": rate * turns.mean(axis=-1),  # a second
+        "mean speed": rate * mean_step,
+        "top speed": rate * abs(steps).max(axis=-1),
+        "onset": past_halfway.argmax(axis=-1) / rate,  # argmax finds the first that is true
     }
 
 

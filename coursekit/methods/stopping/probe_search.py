@@ -50,20 +50,23 @@ class ProbedFit:
         self.candidates = np.arange(Z.shape[1])
         self.residual = Y / np.sqrt(n)
         self.outside = np.tile(column_variances(Z), (len(orders), 1))
-        self.overlap = sum(self.products(r) ** 2 for r in self.residual.T)
+        self.overlap: Any = sum(self.products(r) ** 2 for r in self.residual.T)
 
     def products(self, vector: Vector) -> Matrix:
         """A centred vector's dot product with every feature and probe, each of length 1."""
         return (vector / np.sqrt(len(vector)))[self.orders] @ self.Z
 
-    def squared_cosines(self) -> Iterator[tuple[Scores, Matrix]]:
-        """At each step, the share of the residual that each candidate and probe would explain."""
-        while len(self.held) < self.size and (left := np.sum(self.residual**2)) >= 1e-10:
-            outside = np.where(self.outside > 1e-9, self.outside * left, np.inf)
-            table = (self.overlap / outside).clip(0, 1)[:, self.candidates]
-            if not table[0].any():
-                return
-            yield table[0].copy(), table[1:] * (1 + 1e-9)  # a probe that ties must not lose
+    def can_grow(self) -> bool:
+        """Whether there is room for a feature, and one that would explain some of the residual."""
+        useful = (self.outside[0] > 1e-9) & (self.overlap[0] > 0)
+        left = np.sum(self.residual**2)
+        return len(self.held) < self.size and left >= 1e-10 and useful[self.candidates].any()
+
+    def squared_cosines(self) -> tuple[Scores, Matrix]:
+        """The share of the residual that each candidate, and each probe, would explain."""
+        outside = np.where(self.outside > 1e-9, self.outside * np.sum(self.residual**2), np.inf)
+        table = (self.overlap / outside).clip(0, 1)[:, self.candidates]
+        return table[0].copy(), table[1:] * (1 + 1e-9)  # a probe that ties must not lose
 
     def add(self, place: int) -> None:
         """Project a candidate out of the residual, the other features and the probes."""
@@ -81,15 +84,20 @@ class ProbedFit:
 
 def forward_with_probes(fit: ProbedFit, risk: float) -> Iterator[tuple[Scores, float, float]]:
     """Add the best feature for as long as the estimated share of fakes stays below the risk."""
-    fakes = 0.0
-    for k, (features, probes) in enumerate(fit.squared_cosines(), start=1):
-        best = features.max()
-        chance = (probes >= best).mean() if probes.size else probe_chance(best, fit.n - k)
-        fakes += len(features) * chance
-        yield features, chance, fakes / k  # kept for the replay
+    k, fakes = 1, 0.0
+    while fit.can_grow():
+        feature_scores, probe_scores = fit.squared_cosines()  # each one's cos² with the residuals
+        best = feature_scores.max()
+        if probe_scores.size > 0:
+            chance = (probe_scores >= best).mean()
+        else:  # for Gaussian probes there is a formula, so none were drawn
+            chance = probe_chance(best, dimensions=fit.n - k)
+        fakes += len(feature_scores) * chance
+        yield feature_scores, chance, fakes / k  # tell the caller about this step
         if fakes / k >= risk:
             break
-        fit.add(first_best(features))
+        fit.add(first_best(feature_scores))
+        k += 1
 
 
 @declare(nested=True)

@@ -7,7 +7,7 @@ from sklearn.decomposition import KernelPCA
 from sklearn.manifold import Isomap, smacof
 
 import coursekit as ck
-from coursekit.methods.extraction.lattice import neighbourhood, organise
+from coursekit.methods.extraction.lattice import neighbourhood, som_update
 
 
 @pytest.mark.parametrize("n", [20, 100, 300])
@@ -75,9 +75,9 @@ def test_a_round_of_the_map_is_its_formula():
     h = np.exp(-cdist(lattice, lattice[winners], "sqeuclidean") / (2 * 0.8**2))
     busy = np.unique(winners)
     won = 1.0 * (winners == busy[:, None])
-    moved = organise(X, won, neighbourhood(lattice, busy, 0.8))
+    moved = som_update(X, won, neighbourhood(lattice, busy, 0.8))
     np.testing.assert_allclose(moved, h @ X / h.sum(axis=1)[:, None])
-    assert np.isfinite(organise(X, won, neighbourhood(lattice, busy, 0.01))).all()
+    assert np.isfinite(som_update(X, won, neighbourhood(lattice, busy, 0.01))).all()
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -42,7 +42,7 @@ def test_probes_that_are_never_built_equal_real_shuffles(classes):
     fit = ProbedFit(standardised(X), Y, orders, size=5)
     fit.add(1)
     fit.add(2)  # the third of those left, which is feature 3
-    features, probes = next(fit.squared_cosines())
+    features, probes = fit.squared_cosines()
     assert features == pytest.approx(cos_squared(X[:, [1, 3]], X[:, ::2], Y))
     shuffled = X[np.argsort(orders[2]), ::2]
     assert probes[1] == pytest.approx(cos_squared(X[:, [1, 3]], shuffled, Y))

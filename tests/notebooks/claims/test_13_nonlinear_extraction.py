@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import coursekit as ck
-from coursekit.methods.extraction.lattice import neighbourhood, organise
+from coursekit.methods.extraction.lattice import neighbourhood, som_update
 from tests.notebooks.running import ROOT, run
 
 SEEDS = range(15)
@@ -22,10 +22,10 @@ def lesson():
 def test_the_numbers_worked_by_hand():
     assert ck.stress(np.c_[[-2, -1, 3]], np.c_[[-2, -1, 2]]) == pytest.approx(0.22, abs=0.005)
     h = neighbourhood(np.c_[[0.0, 1, 2]], np.arange(3), 1)
-    chain = organise(np.c_[[0.0, 10, 2]], np.eye(3), h)
+    chain = som_update(np.c_[[0.0, 10, 2]], np.eye(3), h)
     assert chain.ravel().round(1).tolist() == [3.6, 5.1, 4.6]
     winners = abs(np.c_[[0, 10, 2]] - chain.T).argmin(axis=1)
-    chain = organise(np.c_[[0.0, 10, 2]], np.eye(3)[:, winners], h)
+    chain = som_update(np.c_[[0.0, 10, 2]], np.eye(3)[:, winners], h)
     assert chain.ravel().round(1).tolist() == [3.1, 5.1, 7.2]
     hook = ck.isomap([[0, 1], [0, 0], [3, 0], [3, 4]], 1, neighbours=1).Z.ravel()
     assert hook - hook[0] == pytest.approx([0, 1, 4, 8])
