@@ -28,3 +28,12 @@ def test_a_net_joins_each_unit_to_those_beside_it():
     ck.plot.net(ax, 2.0 * lattice, lattice)
     strokes = ax.lines[0].get_xydata().reshape(-1, 3, 2)
     assert np.linalg.norm(strokes[:, 0] - strokes[:, 1], axis=1).tolist() == [2] * 12
+
+
+def test_a_diagram_curves_only_the_arrows_that_have_one_coming_back():
+    ax = Figure().add_subplot()
+    boxes = {"a": (0, 0), "b": (2, 0), "a ": (2, 1)}
+    ck.plot.diagram(ax, boxes, [("a", "b", "there"), ("b", "a"), ("b", "a ")], notes={"n": (4, 0)})
+    assert [text.get_text() for text in ax.texts if text.get_text()] == [*"aban", "there"]
+    arrows = [text.arrow_patch for text in ax.texts if getattr(text, "arrow_patch", None)]
+    assert [arrow.get_connectionstyle().rad > 0 for arrow in arrows] == [True, True, False]

@@ -8,6 +8,7 @@ from .case_study import signal_pair as signal_pair
 from .data import class_histograms as class_histograms
 from .data import classes as classes
 from .data import points as points
+from .diagrams import diagram as diagram
 from .maps import links as links
 from .maps import net as net
 from .mixtures import clusters as clusters
