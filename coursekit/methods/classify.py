@@ -9,7 +9,7 @@ from scipy import sparse
 
 from .inputs import check_table, dense, feature_names
 from .targets import check_column, class_labels
-from .types import Labels, Matrix, Table, Target, Vector
+from .types import Matrix, Table, Target, Vector
 
 #: The most cells of a sparse table that will be made dense.
 SPARSE_CELLS = 10**7
@@ -25,9 +25,9 @@ def distances_to_mean(rows: Matrix, mean: Vector) -> Matrix:
     return ((rows - mean) ** 2).sum(axis=-1)  # the last axis runs over the features
 
 
-def nearest_class(distances: Matrix) -> Labels:
-    """Decide. distances[c] holds what was measured for class c, so take the least over c."""
-    return distances.argmin(axis=0)
+def is_nearest(distances: Matrix) -> Matrix:
+    """Decide. distances[c] holds what was measured for class c. Mark the least with True."""
+    return distances == distances.min(axis=0)
 
 
 def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
@@ -49,7 +49,8 @@ def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
 
     def classify(new: Table) -> Vector:
         new = _new_rows(new, like=X)
-        return classes[nearest_class(np.array([distances_to_mean(new, mean) for mean in means]))]
+        distances = np.array([distances_to_mean(new, mean) for mean in means])
+        return classes[is_nearest(distances).argmax(axis=0)]  # of tied classes, the first
 
     return classify
 

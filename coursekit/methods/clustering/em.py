@@ -49,11 +49,11 @@ def em(
     for _ in range(rounds):
         proposal = mixture_of(X, memberships, ridge)
         shares, log_density = e_step(X, proposal)
-        if log_density.sum() < values[-1]:  # at the very top, the ridge can cost a little
+        if (value := log_density.sum()) < values[-1]:  # at the top, the ridge can cost a little
             break
         mixture, memberships = proposal, shares
         history.append(mixture)
-        values.append(log_density.sum())
+        values.append(value)
         if values[-1] - values[-2] < tolerance * len(X):
             break
     fitted = mixture.weights, mixture.means, mixture.covariances

@@ -90,20 +90,17 @@ def m_step(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:
     sizes = memberships.sum(axis=0)
     shares = (memberships / sizes).T  # a row for each cluster, which sums to 1
     means = shares @ X
-    covariances = []
-    for share, mean in zip(shares, means):
-        deviations = X - mean
-        covariances.append((share * deviations.T) @ deviations)  # Σ_i share_i (x_i - μ)(x_i - μ)ᵀ
+    deviations = X.T - means[:, :, None]  # deviations[c] has x - μ_c as a column, for each row x
+    covariances = [(share * D) @ D.T for share, D in zip(shares, deviations)]  # Σ share × D Dᵀ
     floor = np.diag(ridge)  # a little extra variance in each feature, so that none shrinks to 0
     return Mixture(sizes / len(X), means, np.array(covariances) + floor)
 
 
 def mixture_of(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:
     """One :func:`m_step`, without any cluster that has lost all its rows."""
-    alive = memberships.sum(axis=0) >= 1e-9
-    return m_step(
-        np.asfortranarray(X), memberships if alive.all() else memberships[:, alive], ridge
-    )
+    sizes = memberships.sum(axis=0)
+    alive = memberships if sizes.min() >= 1e-9 else memberships[:, sizes >= 1e-9]
+    return m_step(np.asfortranarray(X), alive, ridge)
 
 
 def log_likelihood(X: Matrix, mixture: Mixture) -> float:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..arithmetic import ROUNDING
-from ..classify import class_means, distances_to_mean, nearest_class
+from ..classify import class_means, distances_to_mean, is_nearest
 from ..inputs import BLOCK_CELLS, constant_columns, dense, origin
 from ..moments import weighted_moments
 from ..scores import by_blocks
@@ -35,7 +35,7 @@ class NearestMean(Criterion):
         self.X, self.origin, classes = X, origin(X), np.arange(y.max() + 1)
         self.rows = np.concatenate([test for _, test in folds])
         self.fold = np.repeat(np.arange(len(folds)), [len(test) for _, test in folds])
-        self.truth = y[self.rows, None]
+        self.truth = y[self.rows]
         self.row_weights = np.concatenate(row_weights(y, folds, scoring))
         # Each class is a shade farther than the one before, so that rounding never breaks a tie.
         self.handicap = 1 + ROUNDING * classes[:, None, None]
@@ -47,8 +47,8 @@ class NearestMean(Criterion):
         sizes = sizes > 0 if evenly else sizes
         self.priors = sizes / sizes.sum(axis=0)
         self.train(members.reshape(-1, len(y)))
-        self.start = self.prior_cost()[:, self.fold] * self.handicap
-        self.empty = float(self.accuracy(-self.priors[:, self.fold])[0])
+        self.start = self.prior_cost()[:, self.fold] * self.handicap + 1e-290 * self.handicap
+        self.empty = float(self.accuracy((2 - self.priors[:, self.fold]) * self.handicap)[0])
 
     def train(self, members: Matrix) -> None:
         """Find each class's means in each fold: classes by folds by features."""
@@ -61,8 +61,8 @@ class NearestMean(Criterion):
 
     def terms(self, columns: Indices) -> Matrix:
         """The distances in each of these features alone."""
-        x = dense(self.X[:, columns])[self.rows] - self.origin[columns]
-        means = self.means[:, :, columns][:, self.fold]
+        x = dense(self.X[:, columns]).take(self.rows, axis=0) - self.origin[columns]
+        means = self.means.take(columns, axis=2).take(self.fold, axis=1)
         terms = distances_to_mean(x[..., None], means[..., None])
         terms *= self.handicap
         return terms
@@ -74,7 +74,8 @@ class NearestMean(Criterion):
 
     def share_right(self, distances: Matrix) -> Scores:
         """For each candidate, the share of held-out rows whose nearest class is the true one."""
-        right = nearest_class(distances) == self.truth  # right[i, j] is true or false
+        nearest = is_nearest(distances)
+        right = nearest[self.truth, np.arange(len(self.truth))]  # for each row, at its true class
         return self.row_weights @ right  # for plain accuracy, each row weighs 1 / n
 
     def accuracy(self, distances: Matrix) -> Scores:
@@ -123,7 +124,7 @@ class NearestMean(Criterion):
 
     def blocks(self, count: int) -> list[slice]:
         """Runs of columns or subsets whose costs fit in the cache."""
-        width = max(1, BLOCK_CELLS // self.start.size)
+        width = max(1, BLOCK_CELLS // 2 // self.start.size)
         return [slice(first, first + width) for first in range(0, count, width)]
 
 

@@ -44,12 +44,13 @@ class TrainingFit(Criterion):
         super().__init__(names, constant_columns(X))
         self.X, self.y, self.collinear = shifted(X), unit_length(centred(y)), collinear
         self.lengths = column_variances(self.X) * len(y)
+        self.scales = ratio(self.lengths > 0, np.sqrt(self.lengths))
         self.blank = Span((), np.empty((len(y), 0)), self.lengths, self.y @ self.X)
         self.last = self.blank
 
     def unit_columns(self, subset: Subset | Indices) -> Matrix:
         """Some columns, centred and scaled to length 1."""
-        return unit_length(centred(self.X[:, list(subset)]))
+        return centred(self.X[:, list(subset)]) * self.scales[list(subset)]
 
     def value(self, subset: Subset) -> float:
         A = self.unit_columns(subset)

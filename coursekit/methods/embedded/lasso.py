@@ -11,7 +11,15 @@ from scipy.linalg.lapack import dposv
 from scipy.sparse import issparse
 
 from ..declarations import declare
-from ..inputs import check_count, check_number, check_table, feature_names, shifted
+from ..inputs import (
+    check_count,
+    check_number,
+    check_table,
+    dense,
+    feature_names,
+    has_offset,
+    shifted,
+)
 from ..precision import collinear
 from ..results import Frozen, reporter
 from ..selection import Selection, Step
@@ -24,7 +32,9 @@ from .linear import target_columns
 
 def soft_threshold(b: float, penalty: float) -> float:
     """Move b towards 0 by the penalty, and stop at 0."""
-    return np.sign(b) * max(abs(b) - penalty, 0)
+    if abs(b) <= penalty:
+        return 0.0
+    return b - penalty if b > 0 else b + penalty
 
 
 def coordinate_descent(X: Matrix, y: Vector, w: Vector, penalty: float) -> Vector:
@@ -46,14 +56,15 @@ def lasso(X: Table, y: Target, penalty: float) -> Vector:
     The penalty λ is scikit-learn's ``alpha``, and as there X is taken in its own units:
     standardise it first. y is a quantity, or two classes. Exact copies share a weight.
 
-    Each round is a sweep of coordinate descent over the features in use and those most likely to
-    enter. More sweeps would creep towards the best weights with the signs found, so it solves for
-    those at once.
+    Each round is a sweep of coordinate descent over the features most likely to enter. More
+    sweeps would creep towards the best weights with the signs found, so it solves for those.
 
     >>> lasso([[1, 1], [1, -1], [-1, 1], [-1, -1]], [4, 2, -2, -4], penalty=1.5).round(6).tolist()
     [1.5, 0.0]
     """
-    X, y = _centred_problem(X, y)
+    table, y = check_table(X), centred(quantity(X, y))
+    # The residuals sum to 0, so only the columns in use need centring, short of a huge offset.
+    X = shifted(table) if issparse(table) or has_offset(table) else dense(table)
     penalty, w, residual = check_number("penalty", penalty, 1e-12), np.zeros(X.shape[1]), y
     for _ in range(1000):
         covariance = residual @ X / len(y)
@@ -61,8 +72,9 @@ def lasso(X: Table, y: Target, penalty: float) -> Vector:
         if not len(entering):
             return w
         tried = np.concatenate([np.flatnonzero(w), entering])
-        A = centred(X[:, tried]) if issparse(X) else X.take(tried, axis=1)
-        swept = coordinate_descent(np.asfortranarray(A), y, w[tried], penalty)
+        A, swept = np.asfortranarray(centred(X[:, tried])), w[tried]
+        new = slice(-len(entering), None)  # the weights in use are already at their best
+        swept[new] = coordinate_descent(A[:, new], residual, swept[new], penalty)
         covariance = (y - A @ swept) @ A / len(y)
         signs = np.sign(np.where(swept, swept, covariance * _reaches(covariance, penalty)))
         w[tried] = signed_fit(A, y, swept, signs, penalty)

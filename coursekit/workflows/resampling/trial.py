@@ -21,7 +21,7 @@ class Trial:
     ) -> None:
         table = check_table(X, allow_nan=True)
         self.n, self.d = table.shape
-        self.X = for_estimator(X)
+        self.X = for_estimator(X) if isinstance(X, pd.DataFrame) else table
         self.by_rows = table.tocsr() if sparse.issparse(self.X) else self.X
         self.groups = None if groups is None else check_column(X, groups, "groups")
         self.y, self.target, self.selector = y, y, selector
