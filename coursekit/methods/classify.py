@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .inputs import check_table, dense, feature_names
+from .inputs import check_new_rows, check_table, dense, feature_names
 from .targets import check_column, class_labels
 from .types import Matrix, Table, Target, Vector
 
@@ -44,11 +44,11 @@ def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
     ['well', 'ill']
     """
     rows, labels = _training_rows(X, y)
-    classes = np.unique(labels)
+    classes, names = np.unique(labels), feature_names(X) if isinstance(X, pd.DataFrame) else None
     means = class_means(rows, 1.0 * (labels == classes[:, None]))
 
     def classify(new: Table) -> Vector:
-        new = _new_rows(new, like=X)
+        new = _small_matrix(check_new_rows(new, rows.shape[1], names))
         distances = np.array([distances_to_mean(new, mean) for mean in means])
         return classes[is_nearest(distances).argmax(axis=0)]  # of tied classes, the first
 
@@ -56,28 +56,16 @@ def nearest_mean(X: Table, y: Target) -> Callable[[Table], Vector]:
 
 
 def _training_rows(X: Table, y: Target) -> tuple[Matrix, Vector]:
-    rows, labels = _small_matrix(X), check_column(X, y)
+    rows, labels = _small_matrix(check_table(X)), check_column(X, y)
     if len(labels) > 2 or labels[0] == labels[1]:  # one row of each of two classes is enough
         class_labels(X, y)
     return rows, labels
 
 
-def _new_rows(new: Any, like: Table) -> Matrix:
-    shape, d = np.shape(new), np.shape(like)[1]
-    if len(shape) != 2 or shape[0] < 1 or shape[1] != d:
-        raise ValueError(
-            f"The new rows need the shape (rows, {d}), not {shape}. For one row, pass [row]."
-        )
-    if isinstance(new, pd.DataFrame) and isinstance(like, pd.DataFrame):
-        if feature_names(new) != feature_names(like):
-            raise ValueError("The new rows need the training rows' columns, in the same order.")
-    return _small_matrix(new, fewest_rows=1)
-
-
-def _small_matrix(X: Table, fewest_rows: int = 2) -> Matrix:
+def _small_matrix(X: Any) -> Matrix:
     if sparse.issparse(X) and np.prod(X.shape) > SPARSE_CELLS:
         raise ValueError(
             f"nearest_mean takes sparse tables of up to {SPARSE_CELLS:,} cells, and this one has "
             f"{np.prod(X.shape):,}. Use ck.cross_validated, or scikit-learn's NearestCentroid."
         )
-    return dense(check_table(X, fewest_rows=fewest_rows))
+    return dense(X)

@@ -44,6 +44,18 @@ def check_matrix(X: Table) -> Matrix:
     return dense(check_table(X))
 
 
+def check_new_rows(X: Table, d: int, names: tuple[str, ...] | None = None) -> Any:
+    """Check one row or more for what was fitted to d features, which may have had `names`."""
+    if len(shape := np.shape(X)) != 2 or shape[1] != d:
+        raise ValueError(
+            f"The fit takes rows of {d} feature(s), so X needs the shape (rows, {d}), not {shape}. "
+            "For one row, pass [row]."
+        )
+    if names and isinstance(X, pd.DataFrame) and feature_names(X) != names:
+        raise ValueError("X must have the columns of the fit, by name and in the same order.")
+    return check_table(X, fewest_rows=1)
+
+
 def for_estimator(X: Table) -> Any:
     """Return X as a user's estimator should get it: NaN allowed, and a DataFrame as it is.
 

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..inputs import check_count, check_number, feature_names
+from ..inputs import check_count, check_new_rows, check_number, dense, feature_names
 from ..standardising import spreads, standardised
 from ..targets import check_column, class_labels
 from ..types import Labels, Matrix, Table, Target, Vector
@@ -26,7 +26,7 @@ def class_mixtures(X: Matrix, y: Labels, clusters: int, ridge: float, seed: int)
     """Fit a mixture to the rows of each class, by EM from one run of k-means."""
     added = ridge * spreads(X) ** 2
     mixtures: list[Mixture] = []
-    for rows in (X[y == c] for c in range(y.max() + 1)):
+    for rows in (np.asfortranarray(X[y == c]) for c in range(y.max() + 1)):
         members = k_means(standardised(rows), min(clusters, len(rows)), 1, seed)[0]
         mixtures.append(em(rows, mixture_of(rows, members, added), added, tolerance=TOLERANCE))
     return mixtures
@@ -80,9 +80,8 @@ class MixtureBayes(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Table) -> Matrix:
         """The posterior probability of each class for each row (n by C)."""
         check_is_fitted(self)
-        if self.names_ and isinstance(X, pd.DataFrame) and feature_names(X) != self.names_:
-            raise ValueError(f"X must have the columns {self.names_}, in the same order.")
-        return class_posteriors(self.mixtures_[0]._rows(X), self.priors_, self.mixtures_)
+        rows = dense(check_new_rows(X, self.n_features_in_, self.names_))
+        return class_posteriors(rows, self.priors_, self.mixtures_)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "mixtures_")

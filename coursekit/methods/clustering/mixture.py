@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from ..inputs import check_table, dense
+from ..inputs import check_new_rows, dense
 from ..results import Frozen
 from ..types import Labels, Matrix, Table, Vector
 
@@ -54,12 +54,7 @@ class Mixture(Frozen):
         return self.memberships(X).argmax(axis=1)
 
     def _rows(self, X: Any) -> Matrix:
-        if np.shape(X)[1:] != self.means.shape[1:]:
-            raise ValueError(
-                f"This mixture takes rows of {self.means.shape[1]} feature(s), "
-                f"but the shape of X is {np.shape(X)}."
-            )
-        return dense(check_table(X, fewest_rows=1))
+        return np.asfortranarray(dense(check_new_rows(X, self.means.shape[1])))
 
     def __repr__(self) -> str:
         shares = ", ".join(f"{weight:.2f}" for weight in self.weights)
@@ -71,7 +66,7 @@ class Mixture(Frozen):
 def log_gaussians(X: Matrix, means: Matrix, covariances: Matrix) -> Matrix:
     """ln N(x; mean, covariance) for every row and every cluster at once (n by K)."""
     whiten = np.linalg.inv(np.linalg.cholesky(covariances))
-    z = whiten @ (np.ascontiguousarray(X.T) - means[:, :, None])
+    z = whiten @ (X.T - means[:, :, None])
     log_peak = np.log(whiten.diagonal(0, 1, 2) / np.sqrt(2 * np.pi)).sum(axis=1)
     return log_peak - 0.5 * np.einsum("cji,cji->ci", z, z).T
 
@@ -91,9 +86,10 @@ def m_step(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:
     shares = (memberships / sizes).T  # a row for each cluster, which sums to 1
     means = shares @ X
     deviations = X.T - means[:, :, None]  # deviations[c] has x - μ_c as a column, for each row x
-    covariances = [(share * D) @ D.T for share, D in zip(shares, deviations)]  # Σ share × D Dᵀ
+    weighted = shares[:, None] * deviations
+    covariances = weighted @ deviations.mT  # each cluster's Σ_i share_i (x_i - μ_c)(x_i - μ_c)ᵀ
     floor = np.diag(ridge)  # a little extra variance in each feature, so that none shrinks to 0
-    return Mixture(sizes / len(X), means, np.array(covariances) + floor)
+    return Mixture(sizes / len(X), means, covariances + floor)
 
 
 def mixture_of(X: Matrix, memberships: Matrix, ridge: Vector) -> Mixture:

@@ -39,7 +39,7 @@ def ridge_for(X: Matrix, share: float | None = None) -> Vector:
 def finest_steps(X: Matrix) -> Vector:
     """The smallest gap between two different values of each column; infinity for a constant."""
     steps = np.diff(np.sort(X, axis=0), axis=0)
-    return steps.min(axis=0, where=steps > 1e-9 * spreads(X), initial=np.inf)
+    return steps.min(axis=0, where=steps > 1e-10 * np.ptp(X, axis=0), initial=np.inf)
 
 
 def is_coarse(X: Matrix) -> Vector:

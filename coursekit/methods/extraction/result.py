@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..inputs import check_table, dense
+from ..inputs import check_new_rows, dense
 from ..results import Frozen
 from ..types import Matrix, Scores, Table
 from .axes import signs
@@ -63,9 +63,7 @@ class Extraction(Frozen):
         """Rebuild rows from their new features: by least squares, or as a map's prototypes."""
         if self.inverse is None:
             raise ValueError(f"{self.method} has no way back from its features to the rows.")
-        Z = dense(check_table(Z, fewest_rows=1))
-        if Z.shape[1] != self.Z.shape[1]:
-            raise ValueError(f"Z has {Z.shape[1]} features, but the fit made {self.Z.shape[1]}.")
+        Z = dense(check_new_rows(Z, self.Z.shape[1]))
         return self.inverse(Z) + self.origin.centre
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.sparse import csr_array, issparse
 from scipy.sparse.linalg import aslinearoperator
 
-from ..inputs import check_count, check_table, column_blocks, dense, feature_names
+from ..inputs import check_count, check_new_rows, check_table, column_blocks, dense, feature_names
 from ..results import Frozen
 from ..targets import class_labels, quantity
 from ..types import Labels, Matrix, Table, Target, Vector
@@ -30,11 +30,7 @@ class Origin(Frozen):
 
     def blocks(self, X: Table) -> Iterator[Matrix]:
         """Check new rows, and yield them centred, a few at a time."""
-        table = check_table(X, fewest_rows=1)
-        if table.shape[1] != len(self.names):
-            raise ValueError(f"X has {table.shape[1]} features, but the fit had {len(self.names)}.")
-        if self.named and isinstance(X, pd.DataFrame) and feature_names(X) != self.names:
-            raise ValueError("X must have the columns of the fit, by name and in the same order.")
+        table = check_new_rows(X, len(self.names), self.names if self.named else None)
         table = csr_array(table) if issparse(table) else table
         for rows in column_blocks(max(table.shape[1], 1024), table.shape[0], cells=2**20):
             yield dense(table[rows]) - self.centre

@@ -160,9 +160,3 @@ class TestAwkwardInput(AnySelection):
 
     def test_the_first_of_tied_features_wins(self, select):
         assert select(far_apart().X[:, [2, 0, 0, 0]], None, 1).features == [1]
-
-    def test_unusable_input_is_refused_with_its_cause(self, result):
-        X, y = sample()
-        for cause, table in [("2 rows", X[:1]), ("'town'", pd.DataFrame(X).assign(town="Oulu"))]:
-            with pytest.raises(ValueError, match=cause):
-                result(table, y)

@@ -99,7 +99,7 @@ def test_mapping_the_training_rows_gives_their_features(name):
         np.testing.assert_allclose(Z, found.Z[: np.shape(rows)[0]], atol=1e-8)
     with pytest.raises(ValueError, match="same order"):
         found.transform(frame[list("edcba")])
-    with pytest.raises(ValueError, match="4 features"):
+    with pytest.raises(ValueError, match=r"\(rows, 5\), not \(60, 4\)"):
         found.transform(X[:, :4])
 
 
