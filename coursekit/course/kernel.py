@@ -1,10 +1,15 @@
-"""A Jupyter kernel on a short lead: its own folder, a bare environment, and limits."""
+"""An IPython process on a short lead: its own folder, a bare environment, and limits.
+
+It speaks over two pipes, a line of JSON each way. Jupyter's own protocol would add nothing that
+marking needs, and it costs two seconds of imports and sockets whose paths can't be long.
+"""
 
 import asyncio
-import logging
+import json
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,13 +17,6 @@ from time import monotonic
 from typing import Any
 
 import psutil
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError, DeadKernelError
-from nbformat import v4
-
-QUIET = logging.Logger("kernel", logging.CRITICAL)
 
 
 @dataclass(frozen=True)
@@ -38,66 +36,61 @@ class Kernel:
 
     def __init__(self, folder: Path, limits: Limits) -> None:
         self.folder, self.limits = folder, limits
-        self.client: Any = None
+        self.process: Any = None
 
-    async def start(self) -> None:
+    def start(self) -> None:
         """Start this Python, whichever kernels the user has installed."""
-        sockets = {} if os.name == "nt" else {"transport": "ipc", "ip": str(self.folder / ".k")}
-        manager = AsyncKernelManager(
-            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]), log=QUIET, **sockets
-        )
-        notebook = v4.new_notebook(cells=[v4.new_code_cell()])
-        self.client = NotebookClient(notebook, manager, log=QUIET, store_widget_state=False)
-        await self.client.async_start_new_kernel(
+        self.process = psutil.Popen(
+            # With -P, a student's file can't stand in for a module that the checks need.
+            [sys.executable, "-P", "-m", "coursekit.course.inside", str(os.getpid())],
             cwd=self.folder,
             env=self._environment(),
-            stdout=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
+            # Ctrl+C is for us. In the student's code it would be marked as their error.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
-        await self.client.async_start_new_kernel_client()
-        self.process = psutil.Process(manager.provisioner.pid)  # type: ignore[union-attr]
+        self.messenger = ThreadPoolExecutor(1)
 
     async def run(self, code: str, seconds: float | None = None) -> str | None:
         """Run code, and return its error as text, or None. Raises KernelLost."""
         seconds = seconds or self.limits.seconds
         deadline = monotonic() + seconds
-        running = asyncio.create_task(self.client.async_execute_cell(v4.new_code_cell(code), 0))
-        try:
-            while not (await asyncio.wait([running], timeout=0.1))[0]:
-                if monotonic() > deadline:
-                    raise KernelLost(f"ran for more than {seconds:g} seconds. Is a loop endless?")
-                if self._megabytes() > self.limits.megabytes:
-                    raise KernelLost(f"used more than {self.limits.megabytes} MB of memory.")
-            running.result()
-        except CellExecutionError as error:
-            return f"{error.ename}: {error.evalue}"[:300]
-        except DeadKernelError:
-            raise KernelLost("killed the kernel.") from None
-        finally:
-            running.cancel()
-            await asyncio.gather(running, return_exceptions=True)
-        return None
+        reply = asyncio.wrap_future(self.messenger.submit(_ask, self.process, code))
+        while not (await asyncio.wait([reply], timeout=0.1))[0] and self.process.poll() is None:
+            if monotonic() > deadline:
+                raise KernelLost(f"ran for more than {seconds:g} seconds. Is a loop endless?")
+            if self._megabytes() > self.limits.megabytes:
+                raise KernelLost(f"used more than {self.limits.megabytes} MB of memory.")
+        if not (reply.done() and reply.result()):
+            raise KernelLost("killed the kernel.")
+        return json.loads(reply.result())
 
-    async def stop(self) -> None:
+    def stop(self) -> None:
         """End the kernel and all that it started, even a process that has left its family."""
-        client, self.client = self.client, None
-        if client is None:
+        kernel, self.process = self.process, None
+        if kernel is None:
             return
-        for process in psutil.process_iter():
-            with suppress(psutil.Error):
-                if process.environ().get("HOME") == str(self.folder):
-                    for member in [*process.children(recursive=True), process]:
-                        member.kill()
-        if client.kc is not None:
-            client.kc.stop_channels()
-        if client.km is not None and client.km.has_kernel:
-            await client.km.shutdown_kernel(now=True)
+        for process in [kernel, *filter(self._lives_here, psutil.process_iter())]:
+            for member in _family(process):
+                with suppress(psutil.Error):
+                    member.kill()
+        kernel.wait()
+        self.messenger.submit(_hang_up, kernel)
+        self.messenger.shutdown(wait=False)
+
+    def _lives_here(self, process: psutil.Process) -> bool:
+        try:
+            return process.environ().get("HOME") == str(self.folder)
+        except (psutil.Error, OSError):  # macOS refuses some processes with a plain OSError
+            return False
 
     def _megabytes(self) -> float:
         try:
-            family = [self.process, *self.process.children(recursive=True)]
-            return sum(process.memory_info().rss for process in family) / 2**20
-        except psutil.Error:  # one of them has just ended
+            return sum(process.memory_info().rss for process in _family(self.process)) / 2**20
+        except (psutil.Error, OSError):  # one of them has just ended
             return 0
 
     def _environment(self) -> dict[str, str]:
@@ -109,6 +102,28 @@ class Kernel:
             "PATH": os.defpath,
             "PYTHONPATH": os.pathsep.join(map(os.path.abspath, filter(None, sys.path))),
         }
-        return (
-            dict.fromkeys(homes, str(self.folder)) | dict.fromkeys(threads, "1") | windows | paths
-        )
+        settings = dict.fromkeys(threads, "1") | {"MPLBACKEND": "agg"}
+        return dict.fromkeys(homes, str(self.folder)) | settings | windows | paths
+
+
+def _ask(process: psutil.Popen, code: str) -> bytes:
+    """The kernel's reply, which is empty if it has died."""
+    try:
+        process.stdin.write(json.dumps(code).encode() + b"\n")
+        process.stdin.flush()
+        return process.stdout.readline()
+    except OSError:
+        return b""
+
+
+def _hang_up(process: psutil.Popen) -> None:
+    process.stdout.close()
+    with suppress(OSError):
+        process.stdin.close()
+
+
+def _family(process: psutil.Process) -> list[psutil.Process]:
+    try:
+        return [process, *process.children(recursive=True)]
+    except (psutil.Error, OSError):
+        return [process]

@@ -1,5 +1,6 @@
 """Run one notebook and check its answers: the code behind both ``check`` and ``grade``."""
 
+import asyncio
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,7 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 
 from ..practice.checker import Verdict
+from .companions import MOST_FILES, MOST_MEGABYTES, beside, copy_into
 from .kernel import Kernel, KernelLost, Limits
 from .submission import Submission
 
@@ -46,15 +48,15 @@ class Session:
     async def run(self, code: str, remember: bool) -> str | None:
         """Run code, and return its error as text, or None. Raises KernelLost."""
         try:
-            if self.kernel.client is None:
-                await self.kernel.start()
+            if self.kernel.process is None:
+                self.kernel.start()
                 if error := await self.kernel.run(f"{INSIDE}.prepare()", seconds=120):
                     raise RuntimeError(f"The checks could not be loaded: {error}")
                 for earlier in self.history:
                     await self.kernel.run(earlier)
             error = await self.kernel.run(code)
         except KernelLost:
-            await self.kernel.stop()
+            self.kernel.stop()
             raise
         if remember:
             self.history.append(code)
@@ -62,14 +64,21 @@ class Session:
 
 
 async def mark(submission: Submission, limits: Limits, seed: int | None) -> Marks:
-    """Run a notebook's cells in a scratch folder, then our own checks on what they defined."""
+    """Run a notebook's cells among copies of its files, then our checks on what they defined."""
+    files = beside(submission.path) if submission.files is None else submission.files
     with TemporaryDirectory(prefix="ck", ignore_cleanup_errors=True) as scratch:
+        left_out = await asyncio.to_thread(copy_into, Path(scratch), files)
         session = Session(Kernel(Path(scratch), limits))
         try:
             notes = await _run_cells(session, submission.cells, CELLS_IN_ALL * limits.seconds)
             verdicts = [await _check(session, name, seed) for name in submission.exercise_ids]
         finally:
-            await session.kernel.stop()
+            session.kernel.stop()
+    if left_out and (notes or any(verdict.status == "failed" for verdict in verdicts)):
+        notes.append(
+            f"It ran without {left_out[0]}{' and other files' * (len(left_out) > 1)}: at most "
+            f"{MOST_FILES} readable files and {MOST_MEGABYTES} MB are copied from beside it."
+        )
     return Marks(submission.path, verdicts, notes)
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..practice.exercise import all_exercises
+from .companions import Files
 
 MOST_MEGABYTES = 20
 
@@ -17,11 +18,15 @@ class Unreadable(Exception):
 
 @dataclass(frozen=True)
 class Submission:
-    """A notebook's code cells, by their place in it counted from 1, and the lessons it is for."""
+    """A notebook's code cells, by their place in it counted from 1, and the lessons it is for.
+
+    `files` are those that it runs among. If it is None, they are the files beside `path`.
+    """
 
     path: Path
     cells: dict[int, str]
     lessons: tuple[str, ...]
+    files: Files | None = None
 
     @property
     def exercise_ids(self) -> list[str]:
