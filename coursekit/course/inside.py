@@ -67,10 +67,10 @@ def serve(owner: int) -> None:
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     Thread(target=_end_with, args=[psutil.Process(owner)], daemon=True).start()
-    shell = Shell.instance(
-        config=Config(HistoryManager={"enabled": False}), compiler_class=CellNames
+    settings = Config(
+        HistoryManager={"enabled": False}, DisplayFormatter={"active_types": ["text/plain"]}
     )
-    shell.display_formatter.active_types = ["text/plain"]
+    shell = Shell.instance(config=settings, compiler_class=CellNames)
     for request in requests:
         result = shell.run_cell(json.loads(request), store_history=True)
         error = result.error_before_exec or result.error_in_exec

@@ -1,11 +1,8 @@
 """Grade one class that holds every kind of trouble, through the real command."""
 
-import csv
-import json
 import os
 import signal
 import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -13,11 +10,10 @@ import nbformat
 import psutil
 import pytest
 
-from coursekit.course.gradebook import as_text
-from coursekit.course.roster import roster
+from coursekit.course.grading.gradebook import as_text
+from tests.course.classes import COMMAND, contents, grade, read_grades, totals
 from tests.notebooks.running import ROOT
 
-COMMAND = [sys.executable, "-m", "coursekit"]
 IDS = ["rank_r_squared", "pairwise_auc", "marker_genes", "fool_fisher", "held_out_accuracy"]
 MARKER = f"left-behind-{os.getpid()}"
 
@@ -32,15 +28,6 @@ def hand_in(path, folder="solutions", auc=None, extra=None):
         notebook.cells.insert(2, nbformat.v4.new_code_cell(extra))
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(notebook, path)
-
-
-def read_grades(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def left_behind(word):
@@ -134,7 +121,7 @@ class TestClass:
 
 
 @pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_keeps_its_grades_and_leaves_no_kernel(tmp_path, interruption):
+def test_an_interrupted_run_keeps_its_grades_leaves_no_kernel_and_resumes(tmp_path, interruption):
     hand_in(tmp_path / "class" / "a.ipynb", "exercises")
     began = tmp_path / "began"
     hand_in(tmp_path / "class" / "b.ipynb", extra=f"open({str(began)!r}, 'w')\nwhile True: pass")
@@ -149,6 +136,9 @@ def test_an_interrupted_run_keeps_its_grades_and_leaves_no_kernel(tmp_path, inte
     assert run.wait(60) == 130
     assert list(read_grades(tmp_path / "grades.csv")) == ["a"]
     assert kernels and not any(kernel.is_running() for kernel in kernels)
+    hand_in(tmp_path / "class" / "b.ipynb")
+    assert "kept their marks: 1." in grade(tmp_path, "class")
+    assert totals(tmp_path / "grades.csv") == {"a": 0, "b": 5}
 
 
 def test_check_prints_progress_and_exits_0_only_if_all_pass(tmp_path):
@@ -163,27 +153,6 @@ def test_check_prints_progress_and_exits_0_only_if_all_pass(tmp_path):
     # Saved by the first release, and never to be regenerated: every later one must grade it whole.
     stored = check(Path(__file__).parent / "stored" / "02_solved.json")
     assert stored.returncode == 0 and "5 of 5 passed" in stored.stdout
-
-
-@pytest.mark.parametrize(
-    ("name", "student"),
-    [
-        ("name_LATE_1234_99887_02_ranking-1.ipynb", "name_1234"),
-        ("name_1234_99888_week 2.ipynb", "name_1234"),
-        ("A Name_5501_assignsubmission_file_02_ranking.ipynb", "A Name_5501"),
-        ("A Name_5501_assignsubmission_file_/work.ipynb", "A Name_5501"),
-        ("Week 2_user7_attempt_2027-01-02-10-00-00_work.ipynb", "user7"),
-        ("4410-77 - A Name - Jan 2, 2027 1000 AM - work.ipynb", "4410 - A Name"),
-        ("s123_02_ranking.ipynb", "s123"),
-        ("02_ranking - s123.IPYNB", "s123"),
-    ],
-)
-def test_platforms_file_names(tmp_path, name, student):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
-    (tmp_path / name).write_text(json.dumps({"cells": []}))
-    (tmp_path / "index.html").write_text("<html>")
-    (tmp_path / ".DS_Store").touch()
-    assert roster(tmp_path, {"02_ranking"}, set()) == {student: [tmp_path / name]}
 
 
 @pytest.mark.parametrize("name", ["=A1", "+1", "-1", "@SUM(A1)", "\t=A1", " =A1"])
