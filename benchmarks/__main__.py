@@ -4,5 +4,13 @@ import sys
 from importlib import import_module
 
 if __name__ == "__main__":
-    for table in sys.argv[1:2] or ["peers", "methods", "widgets", "commands", "tables", "parallel"]:
+    for table in sys.argv[1:2] or [
+        "peers",
+        "methods",
+        "widgets",
+        "commands",
+        "grading",
+        "tables",
+        "parallel",
+    ]:
         import_module(f"benchmarks.{table}").main(*sys.argv[2:])

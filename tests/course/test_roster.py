@@ -91,6 +91,22 @@ def test_a_new_column_in_canvas_says_what_it_is_worth(tmp_path):
     assert rows == list(csv.reader(io.StringIO(side(CANVAS, 0))))
 
 
+@pytest.mark.parametrize(
+    ("export", "platform", "worth"),
+    [
+        (side(CANVAS, 0).upper().replace(" ", "\xa0") + "Total,,,,,3,\n", "Canvas", "10.00"),
+        (side(MOODLE, 0) + "Total,,,,,,\n", "Moodle", "7,50"),
+        # This has the shape of Moodle's worksheet, and its year of study is no place for marks.
+        ("User,Name,Year,Start,A,B\n" + "user1,Jo,1,2027,x,y\n" * 3, "", ""),
+    ],
+    ids=["Canvas", "Moodle", "list"],
+)
+def test_an_export_is_known_after_it_has_been_edited(tmp_path, export, platform, worth):
+    roster = roster_of(tmp_path, export)
+    assert (roster.platform, len(roster.students)) == (platform, 3)
+    assert choose_column(roster, "Week 2", "").worth == worth
+
+
 @pytest.mark.parametrize("wanted", ["Student", "ID", "Section", "Current Score"])
 def test_marks_never_replace_who_a_student_is(tmp_path, wanted):
     with pytest.raises(ValueError, match="not one that takes marks"):
@@ -142,5 +158,7 @@ def test_a_sheet_reads_what_the_csv_module_wrote_and_keeps_every_byte(tmp_path):
             quoting=rng.choice([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]),
         ).writerows([list("abcde"), *rows])
         sheet = read_sheet(write(tmp_path, {"a.csv": text.getvalue()}) / "a.csv")
-        assert [row.cells for row in sheet.rows[1:]] == rows
+        assert [row.cells for row in sheet.rows[1:]] == [
+            [" ".join(c.split()) for c in r] for r in rows
+        ]
         assert bytes(sheet) == text.getvalue().encode()

@@ -40,6 +40,9 @@ def grade(request: Request) -> None:
     outputs = _outputs(request)
     lessons = [lesson_named(word, all_lessons()) for word in request.lessons]
     roster = read_roster(request.roster) if request.roster else None
+    if roster:
+        kind = f"{roster.platform}'s export" if roster.platform else "a plain list"
+        say(f"The roster is read as {kind}, with {len(roster.students)} students.")
     roster_path = request.roster.resolve() if request.roster else None
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with TemporaryDirectory(prefix="ck", ignore_cleanup_errors=True) as scratch:

@@ -77,7 +77,7 @@ class Lookup:
     def _names(self, row: Row) -> Iterator[list[str]]:
         """A student's IDs and addresses, and their name with the family name first or last."""
         for column in range(self.roster.identity):
-            cell, neighbour = words(row[column]), words(row[column + 1])
+            cell, neighbour = words(_whole(row[column])), words(row[column + 1])
             if column in self.columns and cell:
                 yield from _turns(cell) if "@" not in row[column] else [cell]
                 if user := words(row[column].rpartition("@")[0]):
@@ -97,9 +97,9 @@ class Lookup:
 
     def _own_id(self, row: Row) -> str:
         """What the roster's own platform calls a student in the names of files."""
-        if self.roster.platform == "Canvas" and self.roster.header:
-            column = self.roster.header.cells.index("ID")
-            return _canvas_id("".join(row.cells[:column]), row[column])
+        if self.roster.platform == "Canvas":
+            *name, number = (row[column] for column in range(self.roster.names))
+            return _canvas_id("".join(name), _whole(number))
         return re.sub(r"\D", "", row[0])
 
 
@@ -109,14 +109,19 @@ def _username_column(roster: Roster) -> int | None:
     for column, heading in enumerate(headings):
         if key(words(heading)) == "username":
             return column
-    return 2 if any(re.search(r"\|\d+$", heading) for heading in headings) else None
+    return 2 if roster.platform == "Blackboard" else None
 
 
 def _tells_apart(students: list[Row], column: int) -> bool:
     """A column of sections or of marks names nobody, even where one of its cells is unique."""
-    cells = [row[column] for row in students if row[column]]
+    cells = [_whole(row[column]) for row in students if row[column]]
     are_marks = all(re.fullmatch(r"\d{1,3}|\d+[.,]\d+", cell) for cell in cells)
     return 2 * len(set(cells)) > len(cells) and not (are_marks and column > 0)
+
+
+def _whole(cell: str) -> str:
+    """An ID without the ".0" that a program adds when it takes it for a quantity."""
+    return re.sub(r"^(\d+)\.0$", r"\1", cell)
 
 
 def _turns(parts: list[str]) -> list[list[str]]:

@@ -1,10 +1,11 @@
 """The class list: which rows of a platform's export are students, and whose export it is."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
+from string import digits
 
 from .sheet import Row, Sheet, read_sheet
 
@@ -18,13 +19,16 @@ NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 #: The headings of grade columns in Blackboard and Brightspace, with the points that they are worth.
 WORTH = re.compile(r"(?:\[[^]:]*: [^]\d]*|MaxPoints:)(\d+(?:[.,]\d+)?)")
 
+END_OF_LINE = "End-of-Line Indicator"  #: the last heading in Brightspace
+
 
 @dataclass
 class Roster:
     """A sheet, with its `header` if it has one and a row for each student.
 
-    The first `identity` columns say who a student is. In Canvas, `points` is the row of what each
-    column is worth. In Moodle's worksheet, `grade` is the one column that takes marks.
+    The first `identity` columns say who a student is, and the first `names` of them make a label.
+    In Canvas, `points` is the row of what each column is worth. In Moodle's worksheet, `grade` is
+    the one column that takes marks.
     """
 
     sheet: Sheet
@@ -32,18 +36,14 @@ class Roster:
     header: Row | None
     students: list[Row]
     identity: int
+    names: int
     points: Row | None = None
     grade: int | None = None
 
     def label(self, row: Row) -> str:
         """What a student is called in the grades file."""
-        most = {"Moodle": 2, "Brightspace": 4}.get(self.platform, 3)
-        cells = row.cells[: min(most, self.identity)]
-        if self.platform == "Canvas" and self.header:
-            cells = row.cells[: self.header.cells.index("ID") + 1]
-        return (
-            " ".join(filter(None, (cell.removeprefix("#") for cell in cells))) or f"line {row.line}"
-        )
+        cells = (cell.removeprefix("#") for cell in row.cells[: min(self.names, self.identity)])
+        return " ".join(filter(None, cells)) or f"line {row.line}"
 
 
 def read_roster(path: Path) -> Roster:
@@ -79,32 +79,48 @@ def _header(rows: list[Row]) -> Row | None:
 def _recognised(sheet: Sheet, header: Row | None, rows: list[Row]) -> Roster:
     width = max(len(row.fields) for row in rows)
     if header is None:
-        return Roster(sheet, "", None, rows, width)
-    headings = header.cells
-    if "ID" in headings[1:3] and "Section" in headings and headings[0] in ("Student", "LastName"):
-        points = next((row for row in rows if row[0] == "Points Possible"), None)
-        students = [row for row in rows if row[headings.index("ID")]]
-        if points or "SIS Login ID" in headings:
-            return Roster(sheet, "Canvas", header, students, headings.index("Section") + 1, points)
-    if grade := _moodle_grade(rows, width):
-        return Roster(sheet, "Moodle", header, rows, grade, grade=grade)
-    graded = (n for n, h in enumerate(headings) if WORTH.search(h) or h == "End-of-Line Indicator")
-    platform = "Brightspace" if "End-of-Line Indicator" in headings else ""
-    return Roster(sheet, platform, header, rows, next(graded, width))
+        return Roster(sheet, "", None, rows, width, 3)
+    return (
+        _canvas(sheet, header, rows) or _moodle(sheet, header, rows) or _other(sheet, header, rows)
+    )
 
 
-def _moodle_grade(rows: list[Row], width: int) -> int | None:
-    """The Grade column of a grading worksheet, whose headings are in the site's language.
+def _canvas(sheet: Sheet, header: Row, rows: list[Row]) -> Roster | None:
+    """Its rows about the assignments, such as "Points Possible", have no ID."""
+    headings = [heading.casefold() for heading in header.cells]
+    if not ("id" in headings[1:3] and "section" in headings and "sis login id" in headings):
+        return None
+    names, identity = headings.index("id") + 1, headings.index("section") + 1
+    about = takewhile(lambda row: not row[names - 1], rows)
+    points = next((row for row in about if any(map(NUMBER.fullmatch, row.cells))), None)
+    students = [row for row in rows if row[names - 1]]
+    return Roster(sheet, "Canvas", header, students, identity, names, points=points)
+
+
+def _moodle(sheet: Sheet, header: Row, rows: list[Row]) -> Roster | None:
+    """A grading worksheet, whose headings are in the site's language.
 
     Its rows begin like "Participant 5501". The grade stands before the maximum, which is the same
-    for everyone, and at least two more columns follow.
+    for everyone and has two decimals, and at least two more columns follow.
     """
-    words = Counter(re.sub(r"\d+$", "#", row[0]) for row in rows)
-    if len(words) > 1 or not re.fullmatch(r"\D+#", next(iter(words))):
+    students = [row for row in rows if re.fullmatch(r"\D{3,}\d+", row[0])]
+    if len({row[0].rstrip(digits) for row in students}) != 1 or 2 * len(students) <= len(rows):
         return None
-    for column in range(2, width - 3):
-        maxima = {row[column + 1] for row in rows}
-        are_marks = all(NUMBER.fullmatch(row[column] or "0") for row in rows)
-        if are_marks and len(maxima) == 1 and NUMBER.fullmatch(maxima.pop()):
-            return column
+    for column in range(2, len(header.fields) - 3):
+        maximum, *others = {row[column + 1] for row in students}
+        is_named = header[column + 1].casefold() == "maximum grade"
+        if others or not re.fullmatch(NUMBER if is_named else r"\d+[.,]\d\d", maximum):
+            continue
+        if all(NUMBER.fullmatch(row[column] or "0") for row in students):
+            return Roster(sheet, "Moodle", header, students, column, 2, grade=column)
     return None
+
+
+def _other(sheet: Sheet, header: Row, rows: list[Row]) -> Roster:
+    headings = header.cells
+    graded = (n for n, h in enumerate(headings) if WORTH.search(h) or h == END_OF_LINE)
+    identity = next(graded, max(len(row.fields) for row in rows))
+    if END_OF_LINE in headings:
+        return Roster(sheet, "Brightspace", header, rows, identity, 4)
+    is_blackboard = any(re.search(r"\|\d+$", heading) for heading in headings)
+    return Roster(sheet, "Blackboard" * is_blackboard, header, rows, identity, 3)

@@ -21,9 +21,9 @@ class Row:
     ending: str
 
     def __getitem__(self, column: int) -> str:
-        """A cell's text, which is empty past the end of a short row."""
+        """A cell's text with plain spacing, which is empty past the end of a short row."""
         text = self.fields[column].strip() if column < len(self.fields) else ""
-        return text[1:-1].replace('""', '"').strip() if text.startswith('"') else text
+        return " ".join((text[1:-1].replace('""', '"') if text[:1] == '"' else text).split())
 
     @property
     def cells(self) -> list[str]:

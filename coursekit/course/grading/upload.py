@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from .gradebook import as_text
-from .roster import NUMBER, WORTH, Roster
+from .roster import END_OF_LINE, NUMBER, WORTH, Roster
 from .sheet import Row
 
 #: What the platforms add to an assignment's title to make the heading of its column.
@@ -38,7 +38,7 @@ def choose_column(roster: Roster, wanted: str | None, title: str) -> Column:
     if places:
         return _existing(roster, places[0], headings[places[0]])
     if roster.platform == "Brightspace":
-        return Column(headings.index("End-of-Line Indicator"), f"{name} Points Grade", True)
+        return Column(headings.index(END_OF_LINE), f"{name} Points Grade", True)
     return Column(max(len(row.fields) for row in roster.sheet.rows), name, True)
 
 
@@ -47,7 +47,7 @@ def describe(column: Column, out_of: int) -> str:
     if column.is_new:
         return (
             f'The marks go in a new column of the roster, "{column.heading}". '
-            "To fill one that it already has, name that with --column."
+            "To fill one that it already has, give its title with --column."
         )
     scale = f", scaled from {out_of} to its {column.worth} points" if column.worth else ""
     return f'The marks go in the roster\'s column "{column.heading}"{scale}.'
@@ -81,7 +81,9 @@ def _existing(roster: Roster, place: int, heading: str) -> Column:
         row[place] and not re.fullmatch(r"\d{1,3}([.,]\d+)?|-", row[place])
         for row in roster.students
     )
-    is_identity = place == 0 or is_names or (roster.platform and place < roster.identity)
+    is_identity = (
+        place == 0 or is_names or (roster.platform == "Canvas" and place < roster.identity)
+    )
     if is_identity or (worth and not NUMBER.fullmatch(worth)):
         raise ValueError(f'The roster\'s column "{heading}" is not one that takes marks.')
     return Column(place, heading, False, worth if worth and _number(worth) else "")
