@@ -71,8 +71,11 @@ def serve(owner: int) -> None:
         HistoryManager={"enabled": False}, DisplayFormatter={"active_types": ["text/plain"]}
     )
     shell = Shell.instance(config=settings, compiler_class=CellNames)
+    me = os.getpid()
     for request in requests:
         result = shell.run_cell(json.loads(request), store_history=True)
+        if os.getpid() != me:  # a cell has forked, and only one of the two may answer
+            os._exit(0)
         error = result.error_before_exec or result.error_in_exec
         text = None if result.success else f"{type(error).__name__}: {error}"[:300]
         replies.write(json.dumps(text).encode() + b"\n")

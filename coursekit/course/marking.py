@@ -49,9 +49,7 @@ class Session:
         """Run code, and return its error as text, or None. Raises KernelLost."""
         try:
             if self.kernel.process is None:
-                self.kernel.start()
-                if error := await self.kernel.run(f"{INSIDE}.prepare()", seconds=120):
-                    raise RuntimeError(f"The checks could not be loaded: {error}")
+                await self._start()
                 for earlier in self.history:
                     await self.kernel.run(earlier)
             error = await self.kernel.run(code)
@@ -61,6 +59,16 @@ class Session:
         if remember:
             self.history.append(code)
         return error
+
+    async def _start(self) -> None:
+        """Trouble before any of the student's code has run is no fault of theirs, and no mark."""
+        self.kernel.start()
+        try:
+            error = await self.kernel.run(f"{INSIDE}.prepare()", seconds=120)
+        except KernelLost as lost:
+            error = f"loading them {lost}"
+        if error:
+            raise ChildProcessError(f"The checks could not be loaded: {error}")
 
 
 async def mark(submission: Submission, limits: Limits, seed: int | None) -> Marks:

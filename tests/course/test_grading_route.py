@@ -106,6 +106,20 @@ def test_a_second_run_marks_what_changed_and_only_that(tmp_path):
     assert "same" in log.read_text()
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--memory", 1], "checks could not be loaded"),
+        (["--column", "Week 2"], "needs --roster"),
+        (["--roster", "grades.csv"], "would replace the roster"),
+    ],
+)
+def test_the_instructors_mistake_is_nobodys_mark(tmp_path, arguments, message):
+    write(tmp_path, {"class/a.ipynb": RIGHT})
+    assert message in grade(tmp_path, "class", *arguments, status=2)
+    assert not (tmp_path / "grades-feedback").exists()
+
+
 #: The command as on Windows, where a file that Excel has open can't be renamed or replaced.
 WITH_EXCEL = """
 import os, sys

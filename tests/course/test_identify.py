@@ -80,6 +80,7 @@ def test_files_are_joined_only_as_their_names_prove(tmp_path, files, students):
         ["ml_2027_100234_dan.ipynb", "ml_2027_100567_eve.ipynb"],
         ["ml_2027_100234_w.ipynb", "ml_2027_100567_w.ipynb", "wu_13_903_w.ipynb"],
         [f"ml_hw_saved_{WHEN}_dan.ipynb", f"ml_hw_saved_{WHEN}_eve.ipynb"],
+        {"late/li_02_ranking.ipynb": RIGHT, "late/wu_03_information.ipynb": OTHER_LESSON},
         ["s1/draft.ipynb", "s1/final.ipynb", "s2/w.ipynb"],
     ],
 )

@@ -22,6 +22,7 @@ def test_a_notebook_runs_as_in_jupyter_and_cannot_spoil_its_files(tmp_path, monk
         "%%time\nplt.plot([1, 2])\nplt.show()\ndisplay('é')",
         "!echo noise\nimport asyncio, os, sys\nos.write(1, b'null\\n')\nawait asyncio.sleep(0)",
         "import ipywidgets, pickle\nipywidgets.interact(lambda n: n, n=3)\nsys.stdin.read()",
+        "if hasattr(os, 'fork'): os.fork()",
         "import json, helper\nassert json.dumps(helper.TWO) == open('data/two.txt').read()",
         "open('helper.py', 'w').close()\nos.remove('data/two.txt')",
         "def inner():\n    return [][0]\nassert pickle.loads(pickle.dumps(inner)) is inner",

@@ -74,8 +74,12 @@ class Identifier:
         for item in items:
             stem = COPY.sub("", _stem(item))
             first = paths.get(f"{stem}.ipynb") if item.name != f"{stem}.ipynb" else None
-            is_signed = _without_lesson(stem) not in ("", stem)
-            if first and item.path and is_signed and filecmp.cmp(first, item.path, shallow=False):
+            if (
+                first
+                and item.path
+                and _signature(stem)
+                and filecmp.cmp(first, item.path, shallow=False)
+            ):
                 self.remarks.append(f"{item.name} is an exact copy of {stem}.ipynb: one student.")
             else:
                 kept.append(item)
@@ -152,10 +156,11 @@ def _is_safe_to_join(claimed: Claimed, has_classmates: bool) -> bool:
     Canvas would call a file from user 2027 ml_2027_100234_dan.ipynb, and so might Dan. Believing
     that must not join him to ml_2027_100567_eve.ipynb.
     """
-    uploads = [found for item, claim in claimed if (found := _lessons(_renamed(item, claim.file)))]
+    uploads = [_renamed(item, claim.file) for item, claim in claimed]
+    uploads = [item for item in uploads if item.is_notebook or item.inside is not None]
     if len(uploads) < 2:
         return bool(uploads) or has_classmates
-    found = [pair for upload in uploads for pair in upload]
+    found = [pair for upload in uploads for pair in _lessons(upload)]
     first_names = [(AGAIN.sub("", path), lesson) for path, lesson in found]
     return has_classmates and len(set(found)) == len(found) and not _are_rivals(first_names)
 
@@ -206,10 +211,16 @@ def _lessons(item: Item, above: str = "") -> list[tuple[str, str]]:
 
 
 def _are_rivals(found: list[tuple[str, str]]) -> bool:
-    """Whether two notebooks are for one lesson, and their names are not those of copies."""
-    paths = ((PurePosixPath(path), lesson) for path, lesson in found)
+    """Whether two notebooks for one lesson are not named as copies, or two are signed unalike."""
+    paths = [(PurePosixPath(path), lesson) for path, lesson in found]
+    signatures = {original(_signature(path.stem)).casefold() for path, _ in paths} - {""}
     names = {(path.parent, original(_without_lesson(path.stem)), x) for path, x in paths}
-    return len(names) > len({lesson for _, lesson in found})
+    return len(names) > len({lesson for _, lesson in found}) or len(signatures) > 1
+
+
+def _signature(stem: str) -> str:
+    """What stands beside a lesson's name, as "li" does in "li_02_ranking"."""
+    return "" if _without_lesson(stem) == stem.strip(" _-.") else _without_lesson(stem)
 
 
 def _without_lesson(stem: str) -> str:

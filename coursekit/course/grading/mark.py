@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from time import monotonic
 
 from tqdm import tqdm
 
@@ -29,6 +30,7 @@ class Marker:
     limits: Limits
     record: Record
     book: Gradebook
+    saved: float = 0
 
     async def mark_all(self, students: list[Student], jobs: int) -> None:
         """Mark them all, `jobs` at a time."""
@@ -52,7 +54,6 @@ class Marker:
         if student.work is None:
             self.book.add(student.name, [], [], ["Nothing that was handed in has this name."])
             return
-        reused = self.record.reused
         marks = [
             await self._marks(replace(notebook, lessons=lessons))
             for notebook in student.work.notebooks
@@ -66,7 +67,8 @@ class Marker:
         ]
         notes += [] if marks or notes else ["No notebook for these lessons was handed in."]
         self.book.add(student.name, verdicts, best, notes)
-        if self.record.reused == reused:
+        if monotonic() - self.saved > 1:  # a resumed run enters hundreds of students a second
+            self.saved = monotonic()
             # If the file is locked now, it may not be at the end, and the record has the marks.
             with suppress(Locked):
                 self.book.save()
