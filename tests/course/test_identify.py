@@ -156,6 +156,14 @@ def test_a_submission_goes_to_exactly_one_row_or_to_none(tmp_path, files, studen
     assert bool(matching.unmatched) == any("unmatched" in name for name in students)
 
 
+def test_a_renamed_file_gets_its_name_back_and_displaces_no_other(tmp_path):
+    uploads = ["w.ipynb", "helper-1.py", "part.csv", "part-1.csv"]
+    sent = {f"li_12_90{n}_{name}": name for n, name in enumerate(uploads)}
+    (student,) = sorted_out(tmp_path, sent | {"li_12_900_w.ipynb": RIGHT}).students
+    files = {name: path.read_text() for name, path in student.work.notebooks[0].files.items()}
+    assert (files["helper.py"], files["part.csv"]) == ("helper-1.py", "part.csv")
+
+
 def test_a_zip_stays_in_the_scratch_folder_and_within_its_limits(tmp_path):
     big = tmp_path / "class" / "big.zip"
     nested = zipped({"w.ipynb": RIGHT})

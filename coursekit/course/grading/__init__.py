@@ -1,8 +1,11 @@
-"""``coursekit grade``, in stages. `grade` runs them in this order.
+"""``coursekit grade``, in stages, which `grade` runs.
 
 unpack      a folder or zip, as a tree of files
 platforms   what a platform's name for a file proves about its sender
+names       what is left of a name that a person typed
 work        the notebooks in one student's files, and the files that each runs among
+rivals      notebooks that one student is unlikely to have handed in together
+claimed     the files that a platform has renamed
 identify    whose files are whose, as far as names can tell
 sheet       the roster's file, cell by cell
 roster      which of its rows are students

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from ..kernel import Limits
 from ..submission import exercises_of
 from .gradebook import Gradebook
-from .identify import some
 from .mark import Marker, say
 from .match import Matching, Student, sort_out
+from .names import some
 from .outputs import Outputs, save
 from .record import Record
 from .roster import Roster, read_roster

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from unicodedata import combining, normalize
 
-from .identify import original
+from .names import original
 from .platforms import CANVAS, Sender
 from .roster import Roster
 from .sheet import Row

@@ -3,8 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
-from .identify import HandIn, Identifier, kept_apart, original, some
+from .identify import HandIn, Identifier
 from .lookup import Lookup
+from .names import kept_apart, original, some
 from .platforms import Sender
 from .roster import Roster
 from .sheet import Row

@@ -97,6 +97,7 @@ class _Blackboard:
         self.users: dict[tuple[str, str], set[str]] = {}
         for _, m in named:
             self.users.setdefault((m["task"], m["word"]), set()).add(m["user"])
+        self.shared = {task: _parts_in_common(users) for task, users in self.users.items()}
 
     def claim(self, item: Item) -> Claim | None:
         if not (m := BLACKBOARD.fullmatch(item.name)):
@@ -105,15 +106,18 @@ class _Blackboard:
             return Claim(receipt, m["file"], m["when"])
         user, users = m["user"].split("_"), self.users[m["task"], m["word"]]
         # What all the users' names begin with may be the rest of the task's.
-        places = zip(*(name.split("_")[:-1] for name in users)) if len(users) > 1 else []
-        shared = len(list(takewhile(lambda parts: len(set(parts)) == 1, places)))
-        ids = tuple("_".join(user[cut:]) for cut in range(shared + 1))
+        ids = tuple("_".join(user[cut:]) for cut in range(self.shared[m["task"], m["word"]] + 1))
         # The word is "attempt" in the site's language. In a name that a person typed, it may be
         # the one part that tells two students apart.
         if m["word"] in ("attempt", "poging"):
             return Claim(Sender("Blackboard", m["user"], ids=ids), m["file"], m["when"])
         sender = Sender("Blackboard", f"{m['user']}_{m['word']}", ids=ids)
         return Claim(sender, m["file"], m["when"], proved=len(users) > 1)
+
+
+def _parts_in_common(users: set[str]) -> int:
+    places = zip(*(name.split("_")[:-1] for name in users)) if len(users) > 1 else []
+    return len(list(takewhile(lambda parts: len(set(parts)) == 1, places)))
 
 
 def _receipt(item: Item, name: re.Match[str]) -> Sender | None:
