@@ -75,10 +75,12 @@ def load_table(
             is_category = name == target or table[name].nunique() <= FEW_CATEGORIES
             if is_category and name not in _listed(text):
                 _check_spellings(table[name])
-        table = _trimmed(_labelled(table, target, drop_unlabelled) if target else table)
+        kept = _labelled(table, target, drop_unlabelled).index if target else table.index
+        table = _trimmed(table)[table.index.isin(kept)]
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
     X, y = (table.drop(columns=target), table[target]) if target else (table, None)
+    X.attrs["file"] = path.name
     return Dataset(X, y, f"Read from {path.name}.")
 
 

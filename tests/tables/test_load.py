@@ -189,3 +189,9 @@ def test_new_rows_in_a_workbook(workbook):
     assert ck.load_table(workbook(new=rows), None).X.to_numpy().tolist() == [[34, "Oulu"]]
     with pytest.raises(ValueError, match="all have a table"):
         ck.load_table(workbook(new=rows, old=rows), None)
+
+
+def test_rows_can_be_traced_to_the_file(load):
+    X, y = load(CLEAN.replace("well", ""), drop_unlabelled=True)
+    assert X.index.tolist() == y.index.tolist() == [0, 2] and X.attrs["file"] == "mine.csv"
+    assert load(",x,outcome\nr1,1,\nr2,2,b", drop_unlabelled=True).X.index.tolist() == ["r2"]
