@@ -1,25 +1,28 @@
 """The user's own table, from a CSV, TSV or Excel file."""
 
-import csv
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from io import StringIO
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 import pandas as pd
 
 from ..datasets.dataset import Dataset
-from ..methods.inputs import check_choice
-from .numbers import MISSING, ambiguous, first_in_doubt, shown_mark, typed
-from .rows import Row, plain, sheet_rows, text_rows
+from ..methods.inputs import check_choice, check_count
+from ..methods.types import Progress
+from .header import find_header
+from .names import tidy
+from .options import Options
+from .sideways import upright
+from .table import read_table
+from .text import TextFile
+from .words import as_seen
+from .workbook import worksheets
 
 WORKBOOKS = (".xlsx", ".xlsm")
-OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json", ".zip", ".gz")
-TOTALS = ("total", "totals", "grand total", "sum", "mean", "average")
-PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--")
-FEW_CATEGORIES = 30  #: a column with more different texts than this is free text
+ARCHIVES = (".zip", ".gz")
+OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".parquet", ".json")
 
 
 def load_table(
@@ -32,22 +35,34 @@ def load_table(
     missing: Sequence[str] = (),
     text: Sequence[str] = (),
     drop_unlabelled: bool = False,
+    skip_lines: Sequence[int] = (),
+    samples: str | None = None,
+    row_labels: bool | None = None,
+    progress: Progress | None = None,
 ) -> Dataset:
     """Read a table with one row a sample. The result unpacks as ``X, y``.
 
     The header is the first row that holds the target's name, in any letter case. Titles, empty
-    rows and notes are skipped. Whatever could be read in two ways is refused, with its line.
+    rows and notes are skipped. Whatever could be read in two ways is refused, in one message
+    that lists each case with its line and the option that settles it.
 
     Args:
-        path: a .xlsx file, or text separated by commas, semicolons, tabs or bars; up to 200 MB.
+        path: a .xlsx file, or text separated by commas, semicolons, tabs or bars; up to 2 GB.
+            A GEO series matrix is known by its first line, and its target is a characteristic.
         target: the name of the column to predict. With None, for new rows, y is None and the
             header is the first row of two cells or more.
         sheet: the worksheet's name, if more than one has that column.
         encoding: a text file's encoding.
         decimal: "." or ",", if the file's own numbers don't show which it is.
-        missing: further spellings of "no value", such as "-999".
+        missing: further spellings of "no value", such as "-999", or "NA" among words.
         text: columns to keep exactly as typed, such as postcodes, or the genotypes Aa and aa.
         drop_unlabelled: leave out the rows that have no target, which are otherwise refused.
+            The others keep their positions as their index.
+        skip_lines: the numbers of lines to leave out, counted from 1, such as a row of totals.
+        samples: "columns" if each sample is a column, as when genes are in rows; or "rows".
+        row_labels: whether each row begins with a label for which the header has no cell, if the
+            file doesn't show it.
+        progress: called with the work done and the work in all, for each pass over the file.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -57,169 +72,57 @@ def load_table(
     ([0.5, 1.25], ['ill', 'well'])
     """
     check_choice("decimal", decimal, [None, ".", ","])
-    path = Path(path).expanduser()
-    target = None if target is None else " ".join(str(target).split())
-    if target == "":
+    check_choice("samples", samples, [None, "rows", "columns"])
+    check_choice("row_labels", row_labels, [None, True, False])
+    options = Options(
+        target=None if target is None else tidy(target),
+        decimal=decimal,
+        missing=[as_seen(str(cell)) for cell in _listed(missing)],
+        text=[tidy(name) for name in _listed(text)],
+        drop_unlabelled=drop_unlabelled,
+        skip_lines=frozenset(check_count("skip_lines", line) for line in _listed(skip_lines)),
+        samples=samples,
+        row_labels=row_labels,
+        progress=progress,
+    )
+    if options.target == "":
         raise ValueError("target must be the name of the column to predict.")
+    path = Path(path).expanduser()
     try:
-        if path.suffix.lower() in OTHER_FORMATS:
-            raise ValueError(f"{path.suffix} files can't be read. Save it as .xlsx or as CSV.")
-        if path.suffix.lower() in WORKBOOKS:
-            rows, separator = sheet_rows(path, target, sheet), ""
-        else:
-            rows, separator = text_rows(path, target, encoding)
-        header = [" ".join(str(cell).split()) for cell in next(rows)[1]]
-        target = target and _target_name(header, target)
-        table = _parse(header, rows, separator, decimal, _listed(missing), _listed(text))
-        for name in table.select_dtypes(exclude=["number", "bool"]):
-            is_category = name == target or table[name].nunique() <= FEW_CATEGORIES
-            if is_category and name not in _listed(text):
-                _check_spellings(table[name])
-        kept = _labelled(table, target, drop_unlabelled).index if target else table.index
-        table = _trimmed(table)[table.index.isin(kept)]
+        X, y = _read(path, sheet, encoding, options)
+    except UnicodeError:
+        raise ValueError(
+            f"{path.name}: It is not {encoding} text. Save it as 'CSV UTF-8', or name its "
+            "encoding: encoding='cp1252' for Excel's plain CSV in the West, 'utf-16' for its "
+            "Unicode text."
+        ) from None
     except ValueError as error:
         raise ValueError(f"{path.name}: {error}") from None
-    X, y = (table.drop(columns=target), table[target]) if target else (table, None)
     X.attrs["file"] = path.name
     return Dataset(X, y, f"Read from {path.name}.")
 
 
-def _listed(option: Any) -> list[str]:
-    return [str(item) for item in (option if pd.api.types.is_list_like(option) else [option])]
-
-
-def _target_name(header: list[str], target: str) -> str:
-    matches = [name for name in header if name == target]
-    matches = matches or [name for name in header if plain(name) == plain(target)]
-    if len(matches) > 1:
-        raise ValueError(f"The target could be any of the columns {matches}. Rename all but one.")
-    return matches[0]
-
-
-def _records(header: list[str], rows: Iterator[Row], ragged: bool) -> Iterator[Row]:
-    """The rows of data, each as wide as the header. A worksheet's rows are `ragged` by nature."""
-    named = max(j for j, name in enumerate(header) if name) + 1
-    lone: list[Row] = []  # rows of one cell: data if more data follows, and otherwise footnotes
-    for line, cells in rows:
-        filled = len(cells) - cells.count("")
-        if not filled or cells[:named] == header[:named]:
-            continue
-        lone.append((line, cells))
-        if filled == 1 and _is_note(cells):
-            continue
-        for line, cells in lone:
-            if any(cell != "" for cell in cells[named:]) or (len(cells) < named and not ragged):
-                raise ValueError(
-                    f"Line {line} has {len(cells)} cells, and the header has {named} names. "
-                    "Look for a missing name or cell, or a separator in text that isn't quoted."
-                )
-            yield line, cells[:named] + [""] * (named - len(cells))
-        lone.clear()
-
-
-def _is_note(cells: list[Any]) -> bool:
-    return any(isinstance(cell, str) and any(map(str.isalpha, cell)) for cell in cells)
-
-
-def _parse(
-    header: list[str],
-    rows: Iterator[Row],
-    separator: str,
-    decimal: str | None,
-    missing: list[str],
-    text: list[str],
-) -> pd.DataFrame:
-    """The table, indexed by line number, with every column of numbers read as numbers."""
-    if unknown := [name for name in text if name not in header]:
-        raise ValueError(f"text= names {unknown}, and there are no such columns.")
-    words = [j for j, name in enumerate(header) if name in text]
-    records = _records(header, rows, ragged=not separator)
-    mark = decimal
-    if not separator:  # a worksheet's floats are given the decimal mark of its text cells
-        sheet = list(records)
-        mark = mark or shown_mark(c for _, cells in sheet for c in _without(cells, words)) or "."
-        records = ((line, [_written(cell, str(mark)) for cell in cells]) for line, cells in sheet)
-    tidy, lines, doubt, totals = StringIO(), [], None, []
-    for line, cells in records:
-        mark = mark or shown_mark(_without(cells, words))
-        if not mark and separator == ";":  # where 1.234 may well be a thousand and more
-            doubt = doubt or first_in_doubt(line, _without(cells, words))
-        if plain(next(filter(None, cells))).rstrip(":") in TOTALS:
-            totals.append(line)
-        csv.writer(tidy).writerow(cells)
-        lines.append(line)
-    if not lines:
-        raise ValueError("There are no rows below the header.")
-    if doubt and not mark:
-        raise ambiguous(doubt)
-    if totals and totals == lines[-len(totals) :] and len(totals) <= 2:
-        raise ValueError(f"Line {totals[0]} looks like a row of totals, not a sample. Delete it.")
-    tidy.seek(0)
-    table = pd.read_csv(
-        tidy, header=None, decimal=mark or ".", dtype=dict.fromkeys(words, str) or None,
-        keep_default_na=False, na_values=[*MISSING, *missing], low_memory=False,
-    ).copy()  # fmt: skip
+def _read(
+    path: Path, sheet: str | None, encoding: str, options: Options
+) -> tuple[pd.DataFrame, pd.Series | None]:
+    suffix = path.suffix.lower()
+    if suffix in ARCHIVES + OTHER_FORMATS:
+        advice = "Unpack it first." if suffix in ARCHIVES else "Save it as .xlsx or as CSV."
+        raise ValueError(f"{path.suffix} files can't be read. {advice}")
+    with (
+        worksheets(path, sheet, options.progress)
+        if suffix in WORKBOOKS
+        else nullcontext(TextFile(path, encoding, options.progress).grids())
+    ) as grids:
+        grids = upright(grids, options)
+        if grids[0].unit == "column":  # the turning has dealt with the lines and their labels
+            options = replace(options, samples="rows", skip_lines=frozenset(), row_labels=None)
+        header = find_header(grids, options)
+        table = read_table(header, options)
+    y = None if header.target is None else table[header.names[header.target]].copy()
     # The copy joins the columns into blocks, which makes every later use of a wide table quick.
-    table.columns, table.index = _unique(header)[: table.shape[1]], lines
-    for name in table.select_dtypes(exclude=["number", "bool"]):
-        if name not in text:
-            table[name] = typed(table[name], mark or ".", stated=decimal is not None)
-    return table
+    return (table if y is None else table.drop(columns=y.name)).copy(), y
 
 
-def _without(cells: list[Any], columns: list[int]) -> list[Any]:
-    return [cell for j, cell in enumerate(cells) if j not in columns] if columns else cells
-
-
-def _written(cell: Any, mark: str) -> str:
-    return repr(cell).replace(".", mark) if isinstance(cell, float) else cell
-
-
-def _check_spellings(column: pd.Series) -> None:
-    """Refuse "never" beside "Never.", which would count as two categories."""
-    spellings: dict[str, str] = {}
-    for label in column.dropna().unique():
-        key = plain(normalize("NFKC", str(label))).translate(PUNCTUATION).rstrip(".")
-        if (first := spellings.setdefault(key, label)) != label:
-            raise ValueError(
-                f"Line {column.eq(label).idxmax()} has {label!r} in column {column.name!r}, and "
-                f"others have {first!r}. Spell them alike or, if they do differ, pass "
-                f"text=[{column.name!r}]."
-            )
-
-
-def _unique(header: list[str]) -> list[str]:
-    """Repeated names become a, a (2), a (3)."""
-    names: dict[str, None] = {}
-    counts: Counter[str] = Counter()
-    for name in header:
-        new = name
-        while new in names:
-            counts[name] += 1
-            new = f"{name} ({counts[name] + 1})"
-        names[new] = None
-    return list(names)
-
-
-def _labelled(table: pd.DataFrame, target: str, drop_unlabelled: bool) -> pd.DataFrame:
-    """The rows that have a target."""
-    unlabelled = table.index[table[target].isna()]
-    if len(unlabelled) and (not drop_unlabelled or len(unlabelled) == len(table)):
-        raise ValueError(
-            f"{len(unlabelled)} row(s) have no {target!r}, the first on line {unlabelled[0]}. "
-            "Fill them in, or pass drop_unlabelled=True."
-        )
-    return table.drop(index=unlabelled)
-
-
-def _trimmed(table: pd.DataFrame) -> pd.DataFrame:
-    """The table without empty margins. An unnamed first column labels the rows."""
-    unnamed = [name for name in table.columns.tolist() if not name or name.startswith(" (")]
-    table = table.drop(columns=[n for n in unnamed if table[n].isna().all()])
-    unnamed = [name for name in unnamed if name in table]
-    if stray := [name for name in unnamed if name != table.columns[0]]:
-        raise ValueError(
-            f"Line {table[stray[0]].first_valid_index()} has a value in a column with no name. "
-            "Name that column in the header."
-        )
-    return table.set_index(unnamed).rename_axis(None) if unnamed else table.reset_index(drop=True)
+def _listed(option: Any) -> list[Any]:
+    return list(option) if pd.api.types.is_list_like(option) else [option]

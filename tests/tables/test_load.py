@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import coursekit as ck
-from coursekit.tables import rows as table_rows
+from coursekit.tables import grid as table_rows
 
 CLEAN = "age,weight,town,outcome\n34,1070.5,Tampere,ill\n51,,Jyväskylä,well\n29,-0.125,Oulu,ill\n"
 EXPECTED = {
@@ -101,7 +101,7 @@ def test_another_encoding_is_asked_for_and_then_read(load, encoding):
         (CLEAN.replace("Oulu", "Oulu, north"), "Line 4 has 5 cells"),
         (CLEAN.replace("34,", ""), "Line 2 has 3 cells"),
         (CLEAN.replace("Tampere", '"Tampere'), "Line 2.*quote"),
-        (CLEAN.replace("well", ""), "line 3.*drop_unlabelled"),
+        (CLEAN.replace("well", ""), "Line 3.*drop_unlabelled"),
         (CLEAN.replace("well", "Ill"), "Line 3 has 'Ill' in column 'outcome'"),
         *[
             (f"x,outcome\ndon't know,a\n{typed},b", "Line 3 has .* in column 'x'.*alike")
@@ -160,7 +160,7 @@ def test_a_workbook_in_doubt_is_refused(workbook):
     with pytest.raises(ValueError, match="sheet="):
         ck.load_table(workbook(one=rows, two=rows), "outcome")
     assert ck.load_table(workbook(one=rows, two=rows), "outcome", sheet="two").X["x"][0] == 1.234
-    for cell, cause in [("=A2*2", "A4 holds a formula"), (datetime(2024, 3, 1), "2024-03-01")]:
+    for cell, cause in [("=A2*2", "Line 4 holds a formula"), (datetime(2024, 3, 1), "2024-03-01")]:
         with pytest.raises(ValueError, match=cause):
             ck.load_table(workbook(data=[*rows, [cell, "a"]]), "outcome")
 
