@@ -41,7 +41,11 @@ def write(path: Path, case: str) -> None:
 def read(path: Path, case: str, ours: bool) -> tuple[float, float, Any]:
     """Processor seconds, the process's peak memory, and a digest of what was read."""
     load, began = ck.load_table, process_time()
-    table = load(path, "y").X if ours else pd.read_csv(path, **CASES[case][-1])
+    table = (
+        load(path, "y", progress=lambda *_: None).X
+        if ours
+        else pd.read_csv(path, **CASES[case][-1])
+    )
     seconds, megabytes = process_time() - began, process_megabytes()
     table = table if ours else table.drop(columns="y")
     return seconds, megabytes, int(pd.util.hash_pandas_object(table).sum())

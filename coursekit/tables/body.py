@@ -24,8 +24,9 @@ from .header import Header
 from .numbers import GAPS, Style, are_plain
 from .options import Options
 from .records import records
-from .text import TextFile
+from .text import BLOCK, TextFile
 
+NARROW = 100  #: with no more columns, joining them into blocks costs more than it saves
 WIDE = 2000  #: with more columns, pandas is quicker in one piece than in its chunks of few rows
 
 
@@ -46,7 +47,9 @@ class Counted(TextIOBase):
     """Passes text to pandas, and counts the separators in it."""
 
     def __init__(self, blocks: Iterator[str], separator: str) -> None:
-        self.blocks, self.separator, self.separators, self.quoted = blocks, separator, 0, False
+        # What goes beyond the size that pandas asks for, it would copy again at every reading.
+        self.blocks = (text[i : i + BLOCK] for text in blocks for i in range(0, len(text), BLOCK))
+        self.separator, self.separators, self.quoted = separator, 0, False
 
     def read(self, size: int | None = -1, /) -> str:
         block = next(self.blocks, "")
@@ -59,7 +62,7 @@ class Counted(TextIOBase):
 def read_body(header: Header, style: Style, options: Options, doubts: list[Doubt]) -> Body:
     """Read the rows of data. Lines that don't fit the header are added to the doubts."""
     as_typed = {
-        j
+        j: "category" if 2 * len(set(cells)) < len(cells) else "object"  # whichever is quicker
         for j, (name, cells) in enumerate(zip(header.names, header.columns))
         if name in options.text or not are_plain(cells, style, options.missing)
     }
@@ -87,7 +90,7 @@ def read_body(header: Header, style: Style, options: Options, doubts: list[Doubt
 
 def _parse(
     width: int,
-    as_typed: set[int],
+    as_typed: dict[int, str],
     style: Style,
     missing: list[str],
     file: TextFile,
@@ -97,50 +100,60 @@ def _parse(
     def read(stream: Counted, **how: Any) -> pd.DataFrame:
         # The warnings are of mixed columns and long rows, and both are dealt with.
         with warnings.catch_warnings(action="ignore"):
-            return pd.read_csv(
+            table = pd.read_csv(
                 stream, sep=separator, header=None, names=range(width), index_col=False,
                 skipinitialspace=True, keep_default_na=False, low_memory=width < WIDE, **how,
             )  # fmt: skip
+        # The copy joins the columns into blocks, which makes every later use of a wide table quick.
+        return table.copy() if width > NARROW else table
 
     counted, gaps = Counted(file.blocks(first), separator), ["", *GAPS, *missing]
-    # Naming the gaps column by column is slow in a wide table, and reading twice in a long one.
-    known = as_typed if width < WIDE else set()
     table = read(
         counted,
         decimal=style.assumed or "\x01",  # with no mark, fractions are left as typed
-        dtype=dict.fromkeys(known, object) or None,
-        na_values={j: gaps for j in range(width) if j not in known} if known else gaps,
+        dtype=as_typed or None,
+        na_values={j: gaps for j in range(width) if j not in as_typed} if as_typed else gaps,
     )
-    failed = {j for j, dtype in enumerate(table.dtypes) if dtype.kind not in "iuf"}
-    if again := sorted((failed | as_typed) - known):
+    # These began with plain numbers and went on otherwise, so pandas has changed some cells.
+    if again := [
+        j for j, t in enumerate(table.dtypes) if t.kind not in "iuf" and j not in as_typed
+    ]:
         stream = Counted(file.blocks(first), separator)
-        typed = read(stream, usecols=again, dtype=object, na_filter=False)
-        table = pd.concat([table.drop(columns=again), typed], axis=1).sort_index(axis=1)
+        table = replaced(table, read(stream, usecols=again, dtype=object, na_filter=False))
     return table, counted
+
+
+def replaced(table: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:
+    """The table with some of its columns replaced, all at once."""
+    return pd.concat([table.drop(columns=columns.columns), columns], axis=1).sort_index(axis=1)
+
+
+def typed_columns(table: pd.DataFrame) -> list[int]:
+    """The columns that hold their cells as they were typed."""
+    return [j for j, dtype in enumerate(table.dtypes) if dtype.kind == "O"]
 
 
 def _is_regular(table: pd.DataFrame, counted: Counted, header: Header) -> bool:
     """Whether every row that pandas read is a row of data, with a cell for each column."""
-    texts = {j: table[j].to_numpy() for j, dtype in enumerate(table.dtypes) if dtype.kind == "O"}
     # pandas fills out a short row in silence, but then the file has too few separators.
     expected = len(table) * (table.shape[1] - 1)
-    for cells in texts.values() if counted.quoted else ():
-        if "\n" in (joined := "".join(cells)):  # a quote left open may have swallowed a line
+    for j in typed_columns(table) if counted.quoted else ():
+        is_coded = table[j].dtype == "category"
+        joined = "".join((table[j].cat.categories if is_coded else table[j]).to_numpy(object))
+        if "\n" in joined:  # a quote left open may have swallowed a line
             return False
-        expected += joined.count(counted.separator)
+        if counted.separator in joined:
+            expected += "".join(table[j].to_numpy(object)).count(counted.separator)
     if counted.separators != expected or _filled(table.iloc[-1:])[0] < 2:
         return False
     # An empty row has no first cell, and a repeated header has the first name.
     j, name = next((j, cell) for j, cell in enumerate(header.cells) if cell)
-    if j not in texts:
-        return bool(_filled(table[table[j].isna()]).all())
-    suspects = table[table[j].isin(["", name, name + " "])]
-    return bool((suspects[j] == "").all() and _filled(suspects).all())
+    is_typed = table[j].dtype.kind == "O"
+    suspects = table[table[j].isin(["", name, name + " "]) if is_typed else table[j].isna()]
+    return not (is_typed and (suspects[j] != "").any()) and bool(_filled(suspects).all())
 
 
 def _filled(rows: pd.DataFrame) -> Any:
     """The number of filled cells in each row."""
-    if not len(rows):
-        return np.zeros(0)
-    cells = rows.to_numpy(object)
-    return (pd.notna(cells) & (cells != "")).sum(axis=1)
+    numbers, typed = rows.select_dtypes("number"), rows.iloc[:, typed_columns(rows)]
+    return numbers.notna().to_numpy().sum(axis=1) + (typed.to_numpy(object) != "").sum(axis=1)

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .doubts import Doubt, Remedy
+from .doubts import NAMED, Doubt, Remedy
 from .numbers import GAPS, NO_NUMBER, Style, are_numbers, read_numbers
 from .options import Options
 from .text import TextFile
 from .words import FEW_CATEGORIES, as_seen, near_twins
 
 EMPTY = ("", "#N/A", "<NA>")  #: no value, in any column
+TRUTHS = {"true": True, "false": False}
 JUDGED = 1000  #: about how many different cells decide whether a column holds numbers
 
 
@@ -28,85 +29,88 @@ class Column:
     cells: list[str]
     doubts: list[Doubt] = field(default_factory=list)
 
+    @classmethod
+    def of(cls, typed: pd.Series, name: str) -> "Column":
+        """Take a column apart, so that each different cell is looked at only once."""
+        codes, cells = pd.factorize(typed)
+        cells = [cell.strip() if cell.isascii() else as_seen(cell) for cell in cells.tolist()]
+        return cls(name, typed.index, codes, cells)
+
     def doubt(self, remedy: Remedy, cells: Sequence[str], finding: str = "") -> None:
         """Note a doubt about these cells, at the first row that has the first of them."""
         row = self.rows[np.argmax(self.codes == self.cells.index(cells[0]))]
-        self.doubts.append(Doubt(remedy, finding, row, column=self.name, cells=cells[:5]))
+        self.doubts.append(Doubt(remedy, finding, row, column=self.name, cells=cells[:NAMED]))
 
-    def spread(self, values: Any) -> pd.Series:
-        """The whole column, given a value for each of its different cells."""
-        return pd.Series(pd.Series(values).array.take(self.codes), self.rows, copy=False)
+    def without(self, gaps: set[str]) -> list[Any]:
+        """The different cells, with NaN for these."""
+        return [np.nan if cell in gaps else cell for cell in self.cells]
 
 
 class Reader:
     """Reads the columns of one file."""
 
     def __init__(self, style: Style, options: Options, file: TextFile | None) -> None:
-        self.style, self.options, self.file = style, options, file
-        self.is_quoted = cache(file.quotes) if file else None
+        self.style, self.options = style, options
+        self.is_quoted = cache(file.quotes if file else lambda _: False)
 
     def read(self, typed: pd.Series, name: str, is_target: bool) -> tuple[pd.Series, list[Doubt]]:
         """The column's values, and the doubts about them."""
-        codes, cells = pd.factorize(typed.to_numpy())
-        cells = [cell.strip() if cell.isascii() else as_seen(cell) for cell in cells.tolist()]
-        column = Column(name, typed.index, codes, cells)
-        if name in self.options.text:
-            return _without(column, {"", *self.options.missing}.difference(GAPS)), []
-        gaps = {*EMPTY, *self.options.missing}
+        column = Column.of(typed, name)
+        values = pd.Series(self._values(column, is_target)).array.take(column.codes)
+        return pd.Series(values, typed.index, copy=False), column.doubts
+
+    def gaps(self, typed: pd.Series, name: str) -> Any:
+        """Which rows have no value."""
+        column = Column.of(typed, name)
+        return pd.Series(self._values(column, False)).isna().to_numpy()[column.codes]
+
+    def _values(self, column: Column, is_target: bool) -> Any:
+        """A value for each different cell."""
+        cells, gaps = column.cells, {*EMPTY, *self.options.missing}
+        if column.name in self.options.text:
+            bare = [gap for gap in GAPS if gap in cells and self._is_bare(gap, column)]
+            return column.without({"", *bare} | set(self.options.missing).difference(GAPS))
+        if all(c in gaps or c in GAPS or c.lower() in TRUTHS for c in cells):
+            return np.array([TRUTHS.get(cell.lower(), np.nan) for cell in cells])
         # Evenly spaced, from the commonest cell to the rarest, so that long columns cost no more.
-        counts = np.bincount(codes)
+        counts = np.bincount(column.codes)
         some = np.argsort(-counts, kind="stable")[:: 1 + len(cells) // JUDGED].tolist()
         some = [i for i in some if cells[i] not in gaps and not NO_NUMBER.fullmatch(cells[i])]
-        if not some and gaps.union(GAPS).issuperset(cells):
-            values = column.spread(np.full(len(cells), np.nan))
-        elif some and are_numbers([cells[i] for i in some], counts[some].tolist()):
-            values = self._numbers(column, gaps)
-        elif all(
-            cell.lower() in ("true", "false") or cell in gaps or cell in GAPS for cell in cells
-        ):
-            truths = [{"true": True, "false": False}.get(cell.lower(), np.nan) for cell in cells]
-            values = column.spread(np.array(truths))
-        else:
-            values = self._words(column, gaps, is_target)
-        return values, column.doubts
+        if some and are_numbers([cells[i] for i in some], counts[some].tolist()):
+            return self._numbers(column, gaps)
+        return self._words(column, gaps, is_target)
 
-    def _numbers(self, column: Column, gaps: set[str]) -> pd.Series:
+    def _numbers(self, column: Column, gaps: set[str]) -> Any:
         given = np.array([c not in gaps and not NO_NUMBER.fullmatch(c) for c in column.cells])
         cells = [cell for cell, is_given in zip(column.cells, given) if is_given]
         numbers, remedy, unsure = read_numbers(cells, self.style)
         if remedy:
-            mark = self.style.mark or "."
-            finding = f", which is not a plain number with the decimal mark {mark!r}"
+            finding = f", which is no plain number (the decimal mark is {self.style.mark or '.'!r})"
             column.doubt(remedy, unsure, finding if remedy is Remedy.STRAY else "")
-            return column.spread(column.cells)
-        if given.all() and all(cell.removeprefix("-").isdecimal() for cell in cells):
-            whole = np.array([int(cell) for cell in cells])
-            # Whole numbers too long for 64 bits are codes, and a float would merge them.
-            return column.spread(whole if whole.dtype.kind in "iu" else cells)
+            return column.without(gaps.union(GAPS))
         values = np.full(len(given), np.nan)
         values[given] = numbers
         codes = pd.to_numeric(pd.Series(self.options.missing, dtype=object), errors="coerce")
-        return column.spread(np.where(np.isin(values, codes), np.nan, values))
+        values[np.isin(values, codes)] = np.nan
+        if np.isnan(values).any() or not all(c.removeprefix("-").isdecimal() for c in cells):
+            return values
+        whole = np.array([int(cell) for cell in cells])
+        # Whole numbers too long for 64 bits are codes, and a float would merge them.
+        return whole if whole.dtype.kind in "iu" else cells
 
-    def _words(self, column: Column, gaps: set[str], is_target: bool) -> pd.Series:
-        unsure = [cell for cell in GAPS if cell not in gaps and cell in column.cells]
-        gaps = gaps.union(unsure)
-        if unsure := [cell for cell in unsure if not self._is_bare(cell, column)]:
+    def _words(self, column: Column, gaps: set[str], is_target: bool) -> list[Any]:
+        present = set(GAPS).intersection(column.cells) - gaps
+        if unsure := sorted(cell for cell in present if not self._is_bare(cell, column)):
             column.doubt(Remedy.GAP, unsure)
-            return column.spread(column.cells)
-        if is_target or len(column.cells) <= 3 * FEW_CATEGORIES:
-            words = list(dict.fromkeys(cell for cell in column.cells if cell not in gaps))
+        if is_target or len(column.cells) <= 3 * FEW_CATEGORIES:  # before spaces are stripped
+            words = [c for c in dict.fromkeys(column.cells) if c not in gaps | present]
             if (is_target or len(words) <= FEW_CATEGORIES) and (twins := near_twins(words)):
                 column.doubt(Remedy.SPELLING, twins[1:], f", and others have {twins[0]!r}")
-        return _without(column, gaps)
+        return column.without(gaps | present.difference(unsure))
 
     def _is_bare(self, gap: str, column: Column) -> bool:
         """Whether the file quotes this column's words but not this one, as R marks a gap."""
-        if not (self.file and self.is_quoted):
-            return False
-        words = (c for c in column.cells[:JUDGED] if c and self.style.separator not in c)
-        return any(f'"{word}"' in self.file.start for word in words) and not self.is_quoted(gap)
-
-
-def _without(column: Column, gaps: set[str]) -> pd.Series:
-    return column.spread([np.nan if cell in gaps else cell for cell in column.cells])
+        need_quotes = {self.style.separator, '"', "\n"}
+        words = (c for c in column.cells if c and c not in GAPS and need_quotes.isdisjoint(c))
+        word = next(words, None)
+        return word is not None and self.is_quoted(word) and not self.is_quoted(gap)

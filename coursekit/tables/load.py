@@ -119,9 +119,8 @@ def _read(
             options = replace(options, samples="rows", skip_lines=frozenset(), row_labels=None)
         header = find_header(grids, options)
         table = read_table(header, options)
-    y = None if header.target is None else table[header.names[header.target]].copy()
-    # The copy joins the columns into blocks, which makes every later use of a wide table quick.
-    return (table if y is None else table.drop(columns=y.name)).copy(), y
+    y = None if header.target is None else table.pop(header.names[header.target])
+    return table, y
 
 
 def _listed(option: Any) -> list[Any]:

@@ -112,8 +112,11 @@ def _shown_mark(cells: Iterable[str], separator: str) -> str | None:
 
 
 def _are_lists(cells: Iterable[str]) -> bool:
-    """Whether every cell could be choices numbered from 1 and in order, some one and some more."""
-    lengths = set()
+    """Whether every cell could be choices numbered from 1 and in order, some one and some more.
+
+    If the only second choice is 5, they are halves: 1, 1,5 and 2 bathrooms.
+    """
+    later = set()
     for cell in cells:
         if cell and cell not in GAPS:
             if not CHOICES.fullmatch(cell):
@@ -121,8 +124,8 @@ def _are_lists(cells: Iterable[str]) -> bool:
             choices = [0, *map(int, cell.split(","))]
             if any(a >= b for a, b in pairwise(choices)):
                 return False
-            lengths.add(len(choices))
-    return len(lengths) > 1
+            later.add(tuple(choices[2:]))
+    return len(set(map(len, later))) > 1 and later != {(), (5,)}
 
 
 @cache

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ..methods.results import reporter
-from .body import read_body
+from .body import read_body, replaced, typed_columns
 from .columns import Reader
 from .doubts import Doubt, Remedy, message
 from .header import Header
@@ -43,9 +43,7 @@ def _labelled(
     if header.target is None:
         return table
     y, name = table[header.target], header.names[header.target]
-    if y.dtype == object:
-        y = reader.read(y, name, is_target=True)[0].mask(y == "")
-    rows = table.index[y.isna()]
+    rows = table.index[reader.gaps(y, name) if y.dtype.kind == "O" else y.isna()]
     if len(rows) == len(table):
         raise ValueError(f"Column {name!r} is empty. For rows with no target, pass target=None.")
     if len(rows) and not reader.options.drop_unlabelled:
@@ -70,7 +68,7 @@ def _read_columns(
     table: pd.DataFrame, header: Header, reader: Reader, doubts: list[Doubt]
 ) -> pd.DataFrame:
     """The table with the columns that pandas left as typed read too."""
-    typed = [j for j, dtype in enumerate(table.dtypes) if dtype.kind == "O"]
+    typed = typed_columns(table)
     report, columns, found = reporter(reader.options.progress, "Checking"), {}, []
     for done, j in enumerate(typed, 1):
         columns[j], raised = reader.read(table[j], header.names[j], j == header.target)
@@ -84,8 +82,7 @@ def _read_columns(
         doubts.append(Doubt(Remedy.NO_SAMPLE, finding, table.index[0]))
         found = [doubt for doubt in found if doubt.column not in above]
     doubts += found
-    parts = [table.drop(columns=typed), pd.DataFrame(columns, table.index, copy=False)]
-    return pd.concat(parts, axis=1).sort_index(axis=1)
+    return replaced(table, pd.DataFrame(columns, table.index, copy=False))
 
 
 def _named(table: pd.DataFrame, names: list[str], doubts: list[Doubt]) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from ..methods.types import Progress
 from .grid import Grid, Row, Uncut, check_size
 
 SEPARATORS = ",;\t|"
-BLOCK = 2**18  #: characters read at a time
+BLOCK = 2**16  #: characters read at a time
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class TextFile:
         """The file as each separator would cut it."""
         check_size(self.path.stat().st_size)
         # R's write.table sets quoted names apart with spaces. In any other file they are text.
-        spaced = self.start.startswith('"') and '" "' in self.start.partition("\n")[0]
+        top = next(self.blocks(), "").partition("\n")[0]
+        spaced = top.startswith('"') and '" "' in top
         return [Grid(partial(self.rows, s), s, file=self) for s in SEPARATORS + " " * spaced]
 
     def blocks(self, first: int = 1) -> Iterator[str]:
@@ -53,11 +54,6 @@ class TextFile:
                 line = first + reader.line_num
         except csv.Error as error:
             raise Uncut(f"Line {line} can't be read ({error}). Is a quote left open?") from None
-
-    @cached_property
-    def start(self) -> str:
-        """The first block of the text."""
-        return next(self.blocks(), "")
 
     def quotes(self, cell: str) -> bool:
         """Whether this cell stands in quotes anywhere in the file."""
