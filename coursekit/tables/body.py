@@ -61,8 +61,9 @@ class Counted(TextIOBase):
 
 def read_body(header: Header, style: Style, options: Options, doubts: list[Doubt]) -> Body:
     """Read the rows of data. Lines that don't fit the header are added to the doubts."""
+    # Categories are quicker than strings in a long column that repeats itself.
     as_typed = {
-        j: "category" if 2 * len(set(cells)) < len(cells) else "object"  # whichever is quicker
+        j: "category" if len(cells) > max(500, 2 * len(set(cells))) else "object"
         for j, (name, cells) in enumerate(zip(header.names, header.columns))
         if name in options.text or not are_plain(cells, style, options.missing)
     }
@@ -97,29 +98,31 @@ def _parse(
     first: int,
     separator: str,
 ) -> tuple[pd.DataFrame, Counted]:
-    def read(stream: Counted, **how: Any) -> pd.DataFrame:
+    def read(stream: Counted, low_memory: bool = width < WIDE, **how: Any) -> pd.DataFrame:
         # The warnings are of mixed columns and long rows, and both are dealt with.
         with warnings.catch_warnings(action="ignore"):
             table = pd.read_csv(
                 stream, sep=separator, header=None, names=range(width), index_col=False,
-                skipinitialspace=True, keep_default_na=False, low_memory=width < WIDE, **how,
+                skipinitialspace=True, keep_default_na=False, low_memory=low_memory, **how,
             )  # fmt: skip
         # The copy joins the columns into blocks, which makes every later use of a wide table quick.
         return table.copy() if width > NARROW else table
 
     counted, gaps = Counted(file.blocks(first), separator), ["", *GAPS, *missing]
+    # Naming the gaps for each of thousands of columns costs more than a second reading does.
+    known = as_typed if width - len(as_typed) < WIDE else {}
     table = read(
         counted,
         decimal=style.assumed or "\x01",  # with no mark, fractions are left as typed
-        dtype=as_typed or None,
-        na_values={j: gaps for j in range(width) if j not in as_typed} if as_typed else gaps,
+        dtype=known or None,
+        na_values={j: gaps for j in range(width) if j not in known} if known else gaps,
     )
-    # These began with plain numbers and went on otherwise, so pandas has changed some cells.
-    if again := [
-        j for j, t in enumerate(table.dtypes) if t.kind not in "iuf" and j not in as_typed
-    ]:
+    # Where a column began with plain numbers and went on otherwise, pandas has changed cells.
+    failed = {j for j, dtype in enumerate(table.dtypes) if dtype.kind not in "iuf"}
+    if again := sorted(failed.union(as_typed).difference(known)):
         stream = Counted(file.blocks(first), separator)
-        table = replaced(table, read(stream, usecols=again, dtype=object, na_filter=False))
+        typed = read(stream, usecols=again, dtype=object, na_filter=False, low_memory=True)
+        table = replaced(table, typed)
     return table, counted
 
 

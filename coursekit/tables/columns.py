@@ -1,6 +1,6 @@
 """A column that pandas left as typed, read as numbers, as true and false, or as words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .doubts import NAMED, Doubt, Remedy
+from .doubts import EXAMPLES, Doubt, Remedy
 from .numbers import GAPS, NO_NUMBER, Style, are_numbers, read_numbers
 from .options import Options
 from .text import TextFile
@@ -36,10 +36,19 @@ class Column:
         cells = [cell.strip() if cell.isascii() else as_seen(cell) for cell in cells.tolist()]
         return cls(name, typed.index, codes, cells)
 
+    def census(self) -> Iterator[tuple[str, int]]:
+        """Cells with their counts. If there are many, each stands for others about as common."""
+        counts = np.bincount(self.codes)
+        order = np.argsort(-counts, kind="stable")
+        starts = np.arange(0, len(order), 1 + len(order) // JUDGED)
+        return zip((self.cells[i] for i in order[starts]), np.add.reduceat(counts[order], starts))
+
     def doubt(self, remedy: Remedy, cells: Sequence[str], finding: str = "") -> None:
         """Note a doubt about these cells, at the first row that has the first of them."""
         row = self.rows[np.argmax(self.codes == self.cells.index(cells[0]))]
-        self.doubts.append(Doubt(remedy, finding, row, column=self.name, cells=cells[:NAMED]))
+        self.doubts.append(
+            Doubt(remedy, finding, row, column=self.name, cells=cells[: EXAMPLES + 1])
+        )
 
     def without(self, gaps: set[str]) -> list[Any]:
         """The different cells, with NaN for these."""
@@ -72,11 +81,8 @@ class Reader:
             return column.without({"", *bare} | set(self.options.missing).difference(GAPS))
         if all(c in gaps or c in GAPS or c.lower() in TRUTHS for c in cells):
             return np.array([TRUTHS.get(cell.lower(), np.nan) for cell in cells])
-        # Evenly spaced, from the commonest cell to the rarest, so that long columns cost no more.
-        counts = np.bincount(column.codes)
-        some = np.argsort(-counts, kind="stable")[:: 1 + len(cells) // JUDGED].tolist()
-        some = [i for i in some if cells[i] not in gaps and not NO_NUMBER.fullmatch(cells[i])]
-        if some and are_numbers([cells[i] for i in some], counts[some].tolist()):
+        some = {c: n for c, n in column.census() if c not in gaps and not NO_NUMBER.fullmatch(c)}
+        if some and are_numbers(list(some), list(some.values())):
             return self._numbers(column, gaps)
         return self._words(column, gaps, is_target)
 

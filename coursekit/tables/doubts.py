@@ -65,7 +65,7 @@ def message(doubts: list[Doubt], unit: str, line_of: Callable[[int], int]) -> st
             advice = remedy.value.format(
                 lines=_listing(lines),
                 columns=_listing([doubt.column for doubt in found]),
-                cells=_listing([cell for doubt in found for cell in doubt.cells]),
+                cells=_listing([cell for doubt in found for cell in doubt.cells], EXAMPLES),
             )
             if unit != "line" and remedy is Remedy.NO_SAMPLE:
                 advice = "If so, delete it."
@@ -80,6 +80,6 @@ def _sentence(doubt: Doubt, place: str) -> str:
     return f"{place} {doubt.finding}."
 
 
-def _listing(items: list[Any]) -> str:
+def _listing(items: list[Any], most: int = NAMED) -> str:
     items = list(dict.fromkeys(items))
-    return str(items) if len(items) <= NAMED else f"{str(items[:NAMED])[:-1]}, ...]"
+    return str(items) if len(items) <= most else f"{str(items[:most])[:-1]}, ...]"

@@ -1,5 +1,6 @@
 """Tables with one column a sample, such as genes in rows, turned to have one row a sample."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import dropwhile, islice
@@ -16,7 +17,7 @@ def upright(grids: list[Grid], options: Options) -> list[Grid]:
     """The grids as they are or, if the samples are columns, the one that is turned."""
     for grid in grids:
         _, cells = next(grid.top(), (1, []))
-        if cells and cells[0].startswith(("!Series_", "!Sample_")):
+        if cells and re.fullmatch(r"!(Series|Sample)_\w+", cells[0]):
             return [_turned(grid, _series_matrix(grid, options.target), options)]
     if options.samples != "columns":
         return grids

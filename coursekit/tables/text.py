@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
+from io import TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 
@@ -34,12 +35,12 @@ class TextFile:
     def blocks(self, first: int = 1) -> Iterator[str]:
         """The text from a line on, in pieces that end where a line does."""
         report, size = reporter(self.progress, "Reading"), self.path.stat().st_size
-        with self.path.open(encoding=self.encoding) as file:
+        with self.path.open("rb") as raw, TextIOWrapper(raw, self.encoding) as file:
             for _ in islice(file, first - 1):
                 pass
             while block := file.read(BLOCK) + file.readline():
                 yield block.removeprefix("\ufeff")
-                report(file.buffer.tell(), size)
+                report(raw.tell(), size)
 
     def rows(self, separator: str, first: int) -> Iterator[Row]:
         """The rows from a line on. A quoted cell may run over several lines."""

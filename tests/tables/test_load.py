@@ -4,12 +4,11 @@ import zipfile
 from datetime import datetime
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
 import coursekit as ck
-from coursekit.tables import grid as table_rows
+from coursekit.tables import grid
 
 CLEAN = "age,weight,town,outcome\n34,1070.5,Tampere,ill\n51,,Jyväskylä,well\n29,-0.125,Oulu,ill\n"
 EXPECTED = {
@@ -18,29 +17,6 @@ EXPECTED = {
     "town": ["Tampere", "Jyväskylä", "Oulu"],
 }
 EUROPEAN = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, target="outcome", saved_as="utf-8", name="mine.csv", **options):
-        (tmp_path / name).write_bytes(content.encode(saved_as))
-        return ck.load_table(tmp_path / name, target, **options)
-
-    return load
-
-
-@pytest.fixture
-def workbook(tmp_path):
-    def save(**sheets):
-        book = openpyxl.Workbook()
-        for title, rows in sheets.items():
-            page = book.create_sheet(title)
-            for row in rows:
-                page.append(row)
-        book.save(tmp_path / "mine.xlsx")
-        return tmp_path / "mine.xlsx"
-
-    return save
 
 
 def assert_clean(data):
@@ -169,7 +145,7 @@ def test_other_formats_and_huge_files_are_refused(load, tmp_path, monkeypatch):
     for name, cause in [("old.xls", "Save it as .xlsx"), ("fake.xlsx", "not a readable workbook")]:
         with pytest.raises(ValueError, match=cause):
             load(CLEAN, name=name)
-    monkeypatch.setattr(table_rows, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(grid, "MAX_MEGABYTES", 1)
     with pytest.raises(ValueError, match="limit is 1 MB"):
         load(CLEAN * 20000)
     with zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
