@@ -105,8 +105,7 @@ def _parse(
                 stream, sep=separator, header=None, names=range(width), index_col=False,
                 skipinitialspace=True, keep_default_na=False, low_memory=low_memory, **how,
             )  # fmt: skip
-        # The copy joins the columns into blocks, which makes every later use of a wide table quick.
-        return table.copy() if width > NARROW else table
+        return joined_up(table)
 
     counted, gaps = Counted(file.blocks(first), separator), ["", *GAPS, *missing]
     # Naming the gaps for each of thousands of columns costs more than a second reading does.
@@ -117,13 +116,28 @@ def _parse(
         dtype=known or None,
         na_values={j: gaps for j in range(width) if j not in known} if known else gaps,
     )
-    # Where a column began with plain numbers and went on otherwise, pandas has changed cells.
-    failed = {j for j, dtype in enumerate(table.dtypes) if dtype.kind not in "iuf"}
-    if again := sorted(failed.union(as_typed).difference(known)):
+    # pandas has changed the cells of a column that began with plain numbers and went on otherwise,
+    # and of categories that it took for numbers or truth values.
+    changed = {
+        j for j, t in enumerate(table.dtypes) if not _is_kept(t) and known.get(j) != "object"
+    }
+    if again := sorted(changed | (as_typed.keys() - known.keys())):
         stream = Counted(file.blocks(first), separator)
         typed = read(stream, usecols=again, dtype=object, na_filter=False, low_memory=True)
         table = replaced(table, typed)
     return table, counted
+
+
+def _is_kept(dtype: Any) -> bool:
+    """Whether pandas gave a column as numbers, or as categories that are still text."""
+    return dtype.kind in "iuf" or (
+        isinstance(dtype, pd.CategoricalDtype) and dtype.categories.inferred_type == "string"
+    )
+
+
+def joined_up(table: pd.DataFrame) -> pd.DataFrame:
+    """A wide table with its columns joined into blocks, which makes every later use quick."""
+    return table.copy() if table.shape[1] > NARROW else table
 
 
 def replaced(table: pd.DataFrame, columns: pd.DataFrame) -> pd.DataFrame:

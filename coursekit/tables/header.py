@@ -150,10 +150,10 @@ def _lacks_a_name_for_labels(
     if last_is_filled:
         return True
     # The last cell is always empty: an empty column, or a separator that ends each line.
-    if not labels or target == len(header) - 1:
-        return False
-    if grid.separator.isspace() and not any(map(is_number, labels)):
+    if labels and grid.separator.isspace() and not any(map(is_number, labels)):
         return True
+    if not labels or (target == len(header) - 1 and not grid.separator.isspace()):
+        return False
     raise ValueError(
         f"From line {first} on, each row has one cell more than the header, and ends in an empty "
         "one. If the first cell labels the row, pass row_labels=True. If the lines merely end in "

@@ -11,6 +11,7 @@ import pandas as pd
 from ..datasets.dataset import Dataset
 from ..methods.inputs import check_choice, check_count
 from ..methods.types import Progress
+from .body import joined_up
 from .header import find_header
 from .names import tidy
 from .options import Options
@@ -120,7 +121,7 @@ def _read(
         header = find_header(grids, options)
         table = read_table(header, options)
     y = None if header.target is None else table.pop(header.names[header.target])
-    return table, y
+    return joined_up(table), y
 
 
 def _listed(option: Any) -> list[Any]:

@@ -19,7 +19,7 @@ def records(header: Header, options: Options, doubts: list[Doubt]) -> Iterator[R
         if not any(cells) or cells[: len(repeated)] == repeated or line in options.skip_lines:
             continue
         waiting.append((line, cells))
-        if filled(cells) == 1 and _is_note(max(cells), values):
+        if filled(cells) == 1 and _is_note(cells, header, values):
             continue
         for line, cells in waiting:
             if any(cells[width:]) or (len(cells) < named and header.grid.file):
@@ -38,5 +38,8 @@ def _length(cells: list[str]) -> int:
     return max(j for j, cell in enumerate(cells) if cell) + 1
 
 
-def _is_note(cell: str, values: set[str]) -> bool:
-    return cell not in values and any(map(str.isalpha, cell))
+def _is_note(cells: list[str], header: Header, values: set[str]) -> bool:
+    """Whether a row's one filled cell is a phrase, and not all that is known of a sample."""
+    j = _length(cells) - 1
+    is_sample = cells[j] in values or (j == header.target and any(header.names[:j]))
+    return not is_sample and any(map(str.isalpha, cells[j]))

@@ -45,7 +45,10 @@ def _labelled(
     y, name = table[header.target], header.names[header.target]
     rows = table.index[reader.gaps(y, name) if y.dtype.kind == "O" else y.isna()]
     if len(rows) == len(table):
-        raise ValueError(f"Column {name!r} is empty. For rows with no target, pass target=None.")
+        advice = "For rows with no target, pass target=None."
+        if len(header.names) > len(header.cells):
+            advice += " If the rows' first cells are no labels, pass row_labels=False."
+        raise ValueError(f"Column {name!r} is empty. {advice}")
     if len(rows) and not reader.options.drop_unlabelled:
         others = f", and nor have {len(rows) - 1:,} later rows" * (len(rows) > 1)
         doubts.append(Doubt(Remedy.UNLABELLED, f"has no {name!r}{others}", rows[0]))

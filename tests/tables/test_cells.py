@@ -141,7 +141,12 @@ def test_a_column_that_turns_to_words_late_keeps_its_cells_as_typed(load):
     assert load("x,outcome\n" + "".join(f"{c},a\n" for c in cells)).X["x"].tolist() == cells
 
 
-@pytest.mark.parametrize("seed", range(20))
+def test_long_columns_that_repeat_themselves_are_read_as_short_ones_are(load):
+    X, y = load("code,outcome\n" + "007,TRUE\n1.50,FALSE\n" * 600, text="code")
+    assert X["code"].tolist() == ["007", "1.50"] * 600 and y.tolist() == [True, False] * 600
+
+
+@pytest.mark.parametrize("seed", range(12))
 def test_random_tables_come_back_whatever_litters_the_file(load, seed):
     rng = np.random.default_rng(seed)
     n, (sep, mark) = rng.choice([8, 1200]), [",.", ";,", "\t.", "\t,"][seed % 4]

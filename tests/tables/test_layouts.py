@@ -22,6 +22,12 @@ def test_a_header_one_cell_short_leaves_the_first_to_label_the_row(load, content
     assert X["mass"].to_dict() == {"s1": 1.5, "s2": 2.5} and y.to_dict() == {"s1": "a", "s2": "b"}
 
 
+@pytest.mark.parametrize("label", ["s", ""])
+def test_an_empty_target_is_not_replaced_by_its_neighbour(load, label):
+    with pytest.raises(ValueError, match="row_labels=False"):
+        load(f"mass\tkind\n{label}1\t1.5\t\n{label}2\t2.5\t\n", "kind")
+
+
 def test_a_separator_that_ends_each_row_is_no_label(load):
     assert load("x,outcome\n1,a,\n2,b,").X.to_dict("list") == {"x": [1, 2]}
     assert load("outcome,x\na,1,\na,2,").X.to_dict("list") == {"x": [1, 2]}
@@ -64,7 +70,8 @@ def test_a_row_of_units_goes_with_the_unlabelled_rows(load):
 
 
 def test_a_last_row_is_a_note_or_a_total_only_if_no_other_row_is_like_it(load):
-    assert load("x,outcome\n1,a\n2,b\n,a").y.tolist() == ["a", "b", "a"]
+    assert load("outcome,x\na,1\nb,2\na,").y.tolist() == ["a", "b", "a"]
+    assert load("x,outcome\n1,a\n2,b\n,c").y.tolist() == ["a", "b", "c"]
     assert len(load("x,outcome\naverage,a\ngood,b\naverage,a").y) == 3
     assert len(load("x,outcome\nu,1\nv,2\nTotal,3", skip_lines=4).y) == 2
 
