@@ -11,6 +11,8 @@ if __name__ == "__main__":
         "commands",
         "grading",
         "tables",
+        "reading",
+        "round_trip",
         "parallel",
     ]:
         import_module(f"benchmarks.{table}").main(*sys.argv[2:])
