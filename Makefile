@@ -3,10 +3,14 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 RUN := $(UV) run --locked --python .tools/bin/python
 
-.PHONY: start author test lint integration exercises lock book bench
+.PHONY: install start author test lint integration exercises lock book bench
 
-start: $(UV)  ## Open the course in a work folder. Options go in ARGS="FOLDER --port 9000".
-	$(RUN) --no-default-groups coursekit start $(ARGS)
+install: $(UV)  ## Install the coursekit command in .venv, and say how to reach it.
+	$(UV) sync --locked --inexact --python .tools/bin/python --no-default-groups
+	@echo 'For the coursekit command in a terminal, type:  source "$(CURDIR)/.venv/bin/activate"'
+
+start: install  ## Open the course in a work folder. Options go in ARGS="FOLDER --port 9000".
+	.venv/bin/coursekit start $(ARGS)
 
 author: $(UV)  ## Open the sources themselves.
 	$(RUN) jupyter lab --allow-root lessons/00_start_here.ipynb --ServerApp.root_dir=. $(ARGS)
