@@ -5,28 +5,34 @@ and while they look the same their pixels are reused and only the data is drawn.
 """
 
 from collections.abc import Callable
-from io import BytesIO
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PIL import Image
 
 from .plot.style import STYLE
+from .png import png
 
 DPI = 100
 MARGINS = (84, 56)
 
 
 class Canvas:
-    """A row of panels. Sizes are in pixels; `margins` are left of each panel and below it."""
+    """A row of panels.
 
-    def __init__(self, panels: int, height: int = 360, margins: tuple[int, int] = MARGINS) -> None:
-        self.panels, self.margins = panels, margins
+    Sizes are in the page's pixels, and `margins` are left of each panel and below it. The picture
+    has `density` pixels of its own along each of the page's.
+    """
+
+    def __init__(
+        self, panels: int, height: int = 360, margins: tuple[int, int] = MARGINS, density: int = 1
+    ) -> None:
+        self.panels, self.margins, self.density = panels, margins, density
         self.size = (720 if panels == 1 else 960, height)
         self.axes: list[Axes] = []
 
@@ -38,12 +44,11 @@ class Canvas:
                     _wipe(ax)
             else:  # the first time, or after a change that wiping doesn't undo
                 self._build()
+            self.figure.set_dpi(DPI)  # so that a painter measures in the page's pixels
             paint(*self.axes)
+            self.figure.set_dpi(DPI * self.density)
             self._render()
-        png = BytesIO()
-        image = Image.frombuffer("RGBA", self.size, self.agg.buffer_rgba())  # type: ignore[arg-type]
-        image.convert("RGB").save(png, "png", compress_level=1)
-        return png.getvalue()
+        return png(np.asarray(self.agg.buffer_rgba()))
 
     def _build(self) -> None:
         (width, height), (left, bottom) = self.size, self.margins
@@ -75,7 +80,7 @@ class Canvas:
         if self._fittings() != self.as_built:
             self.agg.draw()
             return
-        width, height = self.size
+        width, height = (side * self.density for side in self.size)
         for i, ax in enumerate(self.axes):
             ax.apply_aspect()
             strip = Bbox.from_extents(

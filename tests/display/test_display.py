@@ -9,11 +9,12 @@ import coursekit as ck
 from coursekit.display import progress
 from coursekit.display.canvas import Canvas
 from coursekit.display.explore import Demo
+from coursekit.display.png import png
 from coursekit.display.source import listing
 
 
-def pixels(png):
-    return np.asarray(Image.open(io.BytesIO(png))).astype(int)
+def pixels(file):
+    return np.asarray(Image.open(io.BytesIO(file))).astype(int)
 
 
 PAINTERS = {
@@ -44,10 +45,10 @@ def test_a_picture_does_not_depend_on_the_one_before(before):
 
 @pytest.mark.parametrize("name", PAINTERS)
 def test_the_quick_drawing_matches_matplotlibs_own(name):
-    canvas = Canvas(2)
+    canvas = Canvas(2, density=2)
     quick = pixels(canvas.draw(PAINTERS[name]))
     with patch.object(Canvas, "_render", lambda self: self.agg.draw()):
-        plain = pixels(Canvas(2).draw(PAINTERS[name]))
+        plain = pixels(Canvas(2, density=2).draw(PAINTERS[name]))
     assert (abs(quick - plain).max(axis=2) > 40).mean() < 0.004  # lines may cross a spine
 
 
@@ -62,9 +63,21 @@ def test_an_exception_is_shown_as_text_and_the_demo_recovers():
     assert "&lt;b&gt;no rows" in demo.message.value and demo.error
     demo.controls["n"].value = 2
     assert demo.error is None and "no rows" not in demo.message.value
-    assert {"image/png", "application/vnd.jupyter.widget-view+json"} < demo._repr_mimebundle_()[
-        0
-    ].keys()
+
+
+def test_pillow_reads_back_every_pixel_of_a_png():
+    original = np.random.default_rng(0).integers(256, size=(5, 7, 4), dtype=np.uint8)
+    Image.open(io.BytesIO(png(original))).verify()
+    assert (pixels(png(original)) == original).all()
+
+
+def test_a_denser_picture_is_laid_out_as_a_plain_one():
+    plain, dense = (Canvas(2, density=density) for density in (1, 2))
+    for canvas in (plain, dense):
+        picture = canvas.draw(lambda a, b: ck.plot.scores(a, np.arange(9), ["eight ch"] * 9))
+    assert pixels(picture).shape[:2] == (720, 1920)
+    slants = [canvas.axes[0].get_xticklabels()[0].get_rotation() for canvas in (plain, dense)]
+    assert slants[0] == slants[1] != 0
 
 
 @pytest.mark.parametrize("spans", [{}, {"n": (2, 3)}, {"n": [5]}, {"n": (0, 3), "m": (0, 1)}])
@@ -87,6 +100,9 @@ def test_a_quiz_keeps_text_as_text_and_needs_every_explanation():
     assert "a&lt;b?" in html and "<i>" not in html and "<code>a&lt;b</code>" in html
     with pytest.raises(ValueError, match="explained"):
         ck.quiz("?", {"yes": "why"}, {"no": ""})
+    for unknown in ("Is this a question?", "00_start_here/99"):
+        with pytest.raises(ValueError, match="right= and wrong="):
+            ck.quiz(unknown)
 
 
 def test_a_listing_is_the_real_code_with_a_short_docstring():

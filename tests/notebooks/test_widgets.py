@@ -10,7 +10,8 @@ from tests.notebooks.running import LESSONS, ends, run
 
 def cut_off(demo):
     """The titles, axis labels and legends that run off the picture."""
-    (width, height), renderer = demo.canvas.size, demo.canvas.agg.get_renderer()
+    renderer, slack = demo.canvas.agg.get_renderer(), 2 * demo.canvas.density
+    width, height = renderer.get_canvas_width_height()
     parts = []
     for ax in demo.canvas.axes:
         parts += [ax.title, ax.legend_, *([ax.xaxis.label, ax.yaxis.label] if ax.axison else [])]
@@ -18,7 +19,8 @@ def cut_off(demo):
     return [
         str(part)
         for part, box in boxes.items()
-        if box.width and (min(box.min) < -2 or box.x1 > width + 2 or box.y1 > height + 2)
+        if box.width
+        and (min(box.min) < -slack or box.x1 > width + slack or box.y1 > height + slack)
     ]
 
 
@@ -36,6 +38,9 @@ def drive(demo):
     name = demo.paint.__name__
     defaults = {argument: control.value for argument, control in demo.controls.items()}
     first, spans = move(demo, {}), ends(demo)
+    if demo.players:
+        play = demo.picture(step=defaults["step"] + demo.controls["step"].step)
+        assert play != first, f"{name} opens with no step left to play"
     reseeded = {"seed": [defaults["seed"] + 1]} if "seed" in defaults else {}
     for argument, values in (spans | reseeded).items():
         pictures = {move(demo, {argument: value}) for value in values}
@@ -44,7 +49,8 @@ def drive(demo):
     for end in (0, -1):
         kept_axes = move(demo, {argument: values[end] for argument, values in spans.items()})
     if spans:
-        demo.canvas = Canvas(demo.canvas.panels, demo.canvas.size[1], demo.canvas.margins)
+        old = demo.canvas
+        demo.canvas = Canvas(old.panels, old.size[1], old.margins, old.density)
         assert demo.picture() == kept_axes, f"{name} looks different on new axes"
 
 
@@ -57,5 +63,5 @@ def test_every_control_works_and_changes_the_picture(lesson, monkeypatch):
         drive(demo)
     live = [demo for demo in demos if demo.controls]
     assert live
-    if not lesson.name.startswith("00"):
+    if not lesson.name.startswith("00_"):
         assert len(live) >= 3 and len(demos) >= 5
