@@ -28,7 +28,7 @@ lint: $(UV)
 integration: book  ## Test the book, the wheel, Binder's steps and the real nbgrader.
 	UV_PROJECT_ENVIRONMENT=.tools/nbgrader $(RUN) --group nbgrader pytest tests/integration $(ARGS)
 
-exercises: $(UV)  ## Clear the notebooks' outputs, and generate exercises/ from solutions/.
+exercises: $(UV)  ## Clear the notebooks' outputs, and generate exercises/, footers and tables of contents.
 	$(RUN) python -m coursekit.course.exercises
 
 lock: $(UV)  ## After a change to the dependencies.

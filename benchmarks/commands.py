@@ -1,5 +1,6 @@
 """What a person waits for: help, a first cell, a check, a key press, and a class's grades."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -10,26 +11,27 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 from time import perf_counter
+from unittest.mock import patch
 
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
-from tests.browser.lab import CHROMIUM, COMMAND, chromium, open_notebook, run_all, served
+from tests.browser.lab import CHROMIUM, COMMAND, chromium, command, open_notebook, run_all, served
 from tests.notebooks.running import LESSONS, ROOT, SOLUTIONS, cells
 
 from .timing import duration, new_processes, print_table, timed
 
 STOPWATCH = """demo => {
     window.waited = null;
-    document.addEventListener('keydown', key => demo.querySelector('img').addEventListener('load',
+    document.addEventListener('keydown', key => demo.addEventListener('load',
         () => requestAnimationFrame(() => waited = (performance.now() - key.timeStamp) / 1000),
-        {once: true}), {once: true, capture: true});
+        {once: true, capture: true}), {once: true, capture: true});
 }"""
 
 
-def wall(*command: object, check: bool = True) -> float:
+def wall(*words: object, check: bool = True) -> float:
     """The median time of a whole process."""
     return timed(
-        lambda: subprocess.run(list(map(str, command)), capture_output=True, check=check), 0.5
+        lambda: subprocess.run(list(map(str, words)), capture_output=True, check=check), 0.5
     )[0]
 
 
@@ -65,7 +67,7 @@ def key_presses(scratch: Path) -> Iterator[float]:
         for lesson in LESSONS[2::4]:
             notebook = open_notebook(page, address, f"lessons/{lesson.name}")
             run_all(page)
-            for demo in notebook.locator(".ck-demo:has(.noUi-handle)").all():
+            for demo in notebook.locator(".jp-OutputArea:has(.noUi-handle)").all():
                 handle = demo.locator(".noUi-handle").first
                 demo.scroll_into_view_if_needed()
                 at_start = handle.evaluate("h => h.ariaValueNow === h.ariaValueMin")
@@ -76,6 +78,25 @@ def key_presses(scratch: Path) -> Iterator[float]:
                     # A step past the end of a run draws the same picture, and none is sent.
                     with suppress(BrowserTimeout):
                         yield page.wait_for_function("waited", timeout=3000).json_value()
+
+
+def progress_rows(scratch: Path) -> Iterator[list[str]]:
+    """A student who has solved everything, and has changed nothing since it was checked."""
+    with (
+        served(scratch) as address,
+        patch.dict(os.environ, JUPYTER_DATA_DIR=str(scratch / "JUPYTER_DATA_DIR")),
+    ):
+        for solution in SOLUTIONS:
+            shutil.copy(solution, scratch / "work" / "exercises")
+        subprocess.run([COMMAND, "check"], capture_output=True, check=True)
+        yield ["`coursekit check`, with nothing changed", duration(wall(COMMAND, "check")), "2 s"]
+        if CHROMIUM:
+            with chromium() as page:
+                open_notebook(page, address, f"lessons/{LESSONS[0].name}")
+                began = perf_counter()
+                command(page, "docmanager:open", path="home.md")
+                page.get_by_text("You have passed").wait_for()
+                yield ["Opening the home page, likewise", duration(perf_counter() - began), "2 s"]
 
 
 def rows(scratch: Path) -> Iterator[list[str]]:
@@ -89,6 +110,7 @@ def rows(scratch: Path) -> Iterator[list[str]]:
         yield [f"Key press to new picture in Chromium, {len(presses)} presses", spread(presses), ""]
     solved = ROOT / "solutions" / "02_ranking.ipynb"
     yield ["`coursekit check` on one notebook", duration(wall(COMMAND, "check", solved)), ""]
+    yield from progress_rows(scratch)
     (scratch / "class").mkdir()
     for student in range(100):
         shutil.copy(solved, scratch / "class" / f"{student}.ipynb")

@@ -41,7 +41,9 @@ def measure(lesson: Path) -> tuple[float, float, dict[str, tuple[float, float]]]
 
 def main(*numbers: str) -> None:
     """Print a row for each lesson, or for those with these numbers."""
-    lessons = [lesson for lesson in LESSONS if not numbers or lesson.name[:2] in numbers]
+    lessons = [
+        lesson for lesson in LESSONS if not numbers or lesson.name.partition("_")[0] in numbers
+    ]
     rows, everything = [], []
     with new_processes() as pool:
         for lesson, (seconds, megabytes, widgets) in zip(lessons, pool.map(measure, lessons)):

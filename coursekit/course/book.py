@@ -13,30 +13,30 @@ from nbformat import NotebookNode
 
 import coursekit as ck
 
-WIDGET = "application/vnd.jupyter.widget-view+json"
+from .contents import lessons, parts
+from .workfolder import HOME, PARTS
+
 STILL = re.compile(r"<!-- still: (\w+)\((.*)\) -->")
 CLASS, FUNCTION = ".. autoclass:: {}.{}\n   :members:\n", ".. autofunction:: {}.{}\n"
-CONTENTS = {
-    "Lessons": ["lessons/*"],
-    "Exercises": ["exercises/*"],
-    "Manual": ["docs/*", "CHANGELOG"],
-    "Instructor's sheets": ["docs/teaching/*"],
-    "API reference": ["api/*"],
-    "Solutions": ["solutions/*"],
-}
 
 
 def execute_for_print(path: Path) -> None:
-    """Run a notebook in place, and keep each demo's still picture instead of its widget."""
+    """Run a notebook in place, and keep each demo's picture without its controls."""
     notebook = nbformat.read(path, 4)
     cells = notebook.cells
     notebook.cells = [part for cell in cells for part in [cell, *_draw_still(cell, path)]]
     NotebookClient(notebook, timeout=600, store_widget_state=False).execute()
     notebook.cells = cells
     for cell in cells:
-        for output in cell.get("outputs", []):
-            if output.get("data", {}).pop(WIDGET, None):
-                cell.metadata.mystnb = {"image": {"alt": output.data["text/plain"]}}
+        for output in list(cell.get("outputs", [])):
+            marks = output.get("metadata", {}).get("coursekit", {})
+            if "controls" in marks:
+                cell.outputs.remove(output)
+            elif "picture" in marks:
+                # With a height as well, the picture would be squashed on a narrow page.
+                width = output.metadata.pop("image/png")["width"]
+                image = {"alt": output.data["text/plain"], "width": f"{width}px"}
+                cell.metadata.mystnb = {"image": image}
     nbformat.write(notebook, path)
 
 
@@ -74,11 +74,24 @@ def reference_pages() -> dict[str, str]:
     }
 
 
+def sidebar() -> dict[str, list[str]]:
+    """The pages under each of the sidebar's captions."""
+    course = {part.title: [lesson.notebook for lesson in part.lessons] for part in parts()}
+    taught = [lesson for lesson in lessons() if not lesson.lab]
+    return course | {
+        "Exercises": [lesson.exercises for lesson in taught],
+        "Manual": [f"Contents <{HOME}>", "docs/*", "CHANGELOG"],
+        "Instructor's sheets": [f"docs/teaching/{lesson.name}" for lesson in taught[1:]],
+        "API reference": ["api/*"],
+        "Solutions": [f"solutions/{lesson.name}" for lesson in lessons()],
+    }
+
+
 def front_page(readme: str) -> str:
     """The README, followed by the tables of contents that make the sidebar."""
     trees = (
         "\n".join(["```{toctree}", ":hidden:", ":glob:", f":caption: {caption}", *pages, "```"])
-        for caption, pages in CONTENTS.items()
+        for caption, pages in sidebar().items()
     )
     return "\n\n".join([readme, *trees])
 
@@ -90,9 +103,10 @@ def build(root: Path) -> int:
     source, site = root / "build" / "book-source", root / "build" / "book"
     for folder in (source, site):
         shutil.rmtree(folder, ignore_errors=True)
-    for part in ("lessons", "exercises", "solutions", "docs"):
+    for part in PARTS:
         shutil.copytree(root / part, source / part, ignore=shutil.ignore_patterns(".*"))
-    shutil.copy(root / "CHANGELOG.md", source)
+    for page in (HOME, "CHANGELOG.md"):
+        shutil.copy(root / page, source)
     (source / "index.md").write_text(front_page((root / "README.md").read_text("utf-8")), "utf-8")
     (source / "api").mkdir()
     for topic, page in reference_pages().items():

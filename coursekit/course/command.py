@@ -21,7 +21,8 @@ def make_parser() -> argparse.ArgumentParser:
 def main(arguments: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
     parser = make_parser()
-    options, options.rest = parser.parse_known_args(arguments)
+    options, rest = parser.parse_known_args(arguments)
+    options.rest = rest
     if options.rest and options.command != "start":
         parser.error(f"unrecognized arguments: {' '.join(options.rest)}")
     if isinstance(sys.stdout, io.TextIOWrapper):

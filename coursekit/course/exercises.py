@@ -1,4 +1,4 @@
-"""Generate ``exercises/`` from ``solutions/``: run ``python -m coursekit.course.exercises``."""
+"""Generate ``exercises/``, and all that follows from the contents: run ``make exercises``."""
 
 import re
 from copy import deepcopy
@@ -6,6 +6,11 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
+
+from .contents import lessons
+from .derived import with_contents, with_tables
+from .home import blank_page
+from .workfolder import HOME
 
 # In Markdown the markers stand in HTML comments, so that they don't show as headings.
 SOLUTION = re.compile(
@@ -43,14 +48,23 @@ def without_outputs(notebook: NotebookNode) -> NotebookNode:
     return notebook
 
 
-def build(root: Path) -> None:
-    """Clear the outputs of a checkout's lessons and solutions, and write its exercises."""
-    for path in [*root.glob("lessons/*.ipynb"), *root.glob("solutions/*.ipynb")]:
-        notebook = without_outputs(nbformat.read(path, 4))
-        nbformat.write(notebook, path)
-        if path.parent.name == "solutions":
-            nbformat.write(without_answers(notebook), root / "exercises" / path.name)
+def generated(root: Path) -> dict[Path, str]:
+    """What each file of a checkout that is generated, or partly so, should hold."""
+    files = {root / HOME: blank_page()}
+    for path in (root / "README.md", root / "docs" / "teaching.md"):
+        files[path] = with_tables(path.read_text("utf-8"))
+    for lesson in lessons():
+        for folder in ["solutions"] if lesson.lab else ["lessons", "solutions"]:
+            path = root / folder / f"{lesson.name}.ipynb"
+            notebook = with_contents(without_outputs(nbformat.read(path, 4)), lesson, folder)
+            files[path] = nbformat.writes(notebook) + "\n"
+            if folder == "solutions":
+                files[root / lesson.exercises] = nbformat.writes(without_answers(notebook)) + "\n"
+    if unlisted := {*root.glob("lessons/*.ipynb"), *root.glob("solutions/*.ipynb")} - files.keys():
+        raise ValueError(f"Add {min(unlisted).stem} to coursekit/course/contents.toml.")
+    return files
 
 
 if __name__ == "__main__":
-    build(Path.cwd())
+    for path, text in generated(Path.cwd()).items():
+        path.write_text(text, "utf-8", newline="\n")

@@ -6,23 +6,32 @@ that still has that fingerprint is untouched, and only such a file is ever repla
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+from .handout import for_students, is_withheld
+
 FORMAT = 1
 RECORD = ".coursekit.json"
 PARTS = ("lessons", "exercises", "solutions", "docs")
-FIRST_LESSON = "lessons/00_start_here.ipynb"
+HOME = "home.md"
 
 
 @dataclass
 class Changes:
-    """What an update did, by file. `kept` are the student's files that have a newer version."""
+    """What an update did, by file.
+
+    `kept` are the student's files that have a newer version. `left` are files that don't belong
+    in a handout, but hold somebody's work.
+    """
 
     added: list[str] = field(default_factory=list)
     refreshed: list[str] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    left: list[str] = field(default_factory=list)
 
 
 def material() -> Path:
@@ -39,15 +48,9 @@ def is_source(folder: Path) -> bool:
     )
 
 
-def default_folder() -> Path:
-    """``~/feature-selection-course``, unless the repository was cloned to that very place."""
-    folder = Path.home() / "feature-selection-course"
-    return folder.with_name(f"{folder.name}-work") if is_source(folder) else folder
-
-
-def fingerprint(path: Path) -> str:
+def fingerprint(path: Path, content: bytes | None = None) -> str:
     """A hash of what a person wrote in a file. Running a notebook doesn't change it."""
-    content = path.read_bytes()
+    content = path.read_bytes() if content is None else content
     if path.suffix == ".ipynb":
         try:
             cells = [
@@ -66,28 +69,40 @@ def fingerprint(path: Path) -> str:
     return sha256(content).hexdigest()
 
 
-def update(folder: Path, source: Path, parts: tuple[str, ...] = PARTS) -> Changes:
+def is_handout(folder: Path) -> bool:
+    """Whether a folder was given the course without its solutions."""
+    if handed_out := _read_record(folder):
+        return not any(name.startswith("solutions/") for name in handed_out)
+    # A zip or an upload may lose the record, which is hidden.
+    return any(folder.glob("exercises/00_*.ipynb")) and not (folder / "solutions").exists()
+
+
+def update(folder: Path, source: Path, solutions: bool = True) -> Changes:
     """Copy what is new into a work folder, and refresh what is untouched."""
     if is_source(folder):
         raise ValueError(f"{folder} is in the course's sources. Choose a work folder outside them.")
-    handed_out, changes = _read_record(folder), Changes()
-    for original in sorted(path for part in parts for path in (source / part).rglob("*")):
-        name = original.relative_to(source).as_posix()
-        if not original.is_file() or "/." in name:
-            continue
-        copy, newest = folder / name, fingerprint(original)
+    record, changes = _read_record(folder), Changes()
+    originals = {name: (source / name).read_bytes() for name in _files(source) if "/." not in name}
+    handed_out = dict(record)
+    if not solutions:
+        _withdraw(folder, originals, record, changes)
+        handed_out = {name: mark for name, mark in record.items() if not is_withheld(name)}
+        originals = for_students(originals)
+    for name, content in originals.items():
+        copy = folder / name
+        newest = fingerprint(copy, content)
         current = fingerprint(copy) if copy.exists() else None
-        if current not in (None, newest, handed_out.get(name)):
-            if handed_out.get(name) != newest:
+        if current not in (None, newest, record.get(name)):
+            if record.get(name) != newest:
                 changes.kept.append(name)
             continue
         if current != newest:
-            write_whole(copy, original.read_bytes())
+            write_whole(copy, content)
             (changes.refreshed if current else changes.added).append(name)
         handed_out[name] = newest
-    write_whole(
-        folder / RECORD, json.dumps({"format": FORMAT, "files": handed_out}, indent=1).encode()
-    )
+    if handed_out != record:  # a folder that is up to date may be read-only
+        text = json.dumps({"format": FORMAT, "files": handed_out}, indent=1)
+        write_whole(folder / RECORD, text.encode())
     return changes
 
 
@@ -97,6 +112,31 @@ def write_whole(path: Path, content: bytes) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}")
     partial.write_bytes(content)
     partial.replace(path)
+
+
+def _files(folder: Path) -> list[str]:
+    paths = [folder / HOME, *(path for part in PARTS for path in (folder / part).rglob("*"))]
+    return sorted(path.relative_to(folder).as_posix() for path in paths if path.is_file())
+
+
+def _withdraw(
+    folder: Path, originals: dict[str, bytes], record: dict[str, str], changes: Changes
+) -> None:
+    """Delete the answers from a folder, with Jupyter's checkpoints of them, but nobody's work."""
+    for name in filter(is_withheld, _files(folder)):
+        path, ours = (
+            folder / name,
+            name.replace(".ipynb_checkpoints/", "").replace("-checkpoint", ""),
+        )
+        if fingerprint(path) in (record.get(ours), fingerprint(path, originals.get(ours, b""))):
+            path.unlink()
+            changes.removed.append(name)
+        else:
+            changes.left.append(name)
+    for name in changes.removed:
+        with suppress(OSError):  # raised by the first folder that isn't empty
+            for parent in Path(name).parents[:-1]:
+                (folder / parent).rmdir()
 
 
 def _read_record(folder: Path) -> dict[str, str]:

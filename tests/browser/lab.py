@@ -6,17 +6,21 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
 from playwright.sync_api import sync_playwright
 
+from tests.notebooks.running import ROOT
+
 COMMAND = Path(sys.executable).with_name("coursekit")
 CHROMIUM = (
     os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
 )
+#: What is left of a 1366 × 768 screen by the browser's own bars and the desktop's.
+LAPTOP = {"width": 1366, "height": 650}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -27,15 +31,16 @@ QUIET = [
 
 @contextmanager
 def served(scratch, command=COMMAND):
-    """Run `coursekit start` on scratch/work, and give the address that it prints."""
+    """Run `coursekit start` on scratch/work from the clone, and give the address that it prints."""
     private = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
     environment = os.environ | {name: str(scratch / name) for name in private}
+    environment |= {"HOME": str(scratch), "SHELL": "/bin/bash", "PATH": os.defpath}
     log = scratch / "start.log"
     with log.open("w") as output:
-        options = ["--no-browser", "--LabApp.expose_app_in_browser=True"]
+        options = ["--no-browser", "--LabApp.expose_app_in_browser=True", "--port", "9000"]
         server = psutil.Popen(
-            [command, "start", scratch / "work", *options],
-            stdout=output, stderr=subprocess.STDOUT, env=environment, cwd=scratch,
+            [command, "start", *options, scratch / "work"],
+            stdout=output, stderr=subprocess.STDOUT, env=environment, cwd=ROOT,
         )  # fmt: skip
     try:
         deadline = time.monotonic() + 120
@@ -44,16 +49,19 @@ def served(scratch, command=COMMAND):
             time.sleep(0.1)
         yield address[0].strip()
     finally:
-        for process in [*server.children(recursive=True), server]:
-            process.kill()
+        for process in [*server.children(recursive=True), server] if server.poll() is None else []:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         server.wait()
 
 
 @contextmanager
-def chromium(width=1280, height=720):
+def chromium(width=1280, height=720, density=1):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        page = browser.new_page(viewport={"width": width, "height": height})
+        page = browser.new_page(
+            viewport={"width": width, "height": height}, device_scale_factor=density
+        )
         page.set_default_timeout(120_000)
         yield page
         browser.close()
@@ -68,6 +76,10 @@ def command(page, name, **arguments):
 def open_notebook(page, address, path):
     parts = urlsplit(address)
     page.goto(f"http://{parts.netloc}/lab/tree/{path}?{parts.query}")
+    return current_notebook(page, path)
+
+
+def current_notebook(page, path):
     page.wait_for_function(
         """path => {
             const panel = window.jupyterapp?.shell.currentWidget;

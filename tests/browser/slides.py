@@ -2,7 +2,7 @@
 
 import nbformat
 
-from tests.browser.lab import command, open_notebook, run_all
+from tests.browser.lab import command
 from tests.notebooks.running import ROOT
 
 MEASURE = """() => {
@@ -22,10 +22,8 @@ MEASURE = """() => {
 ACTIVE = "jupyterapp.shell.currentWidget.content.activeCellIndex"
 
 
-def slides(page, address, lesson):
-    """Run a lesson, then press PageDown through its deck, and yield each slide's measurements."""
-    open_notebook(page, address, f"lessons/{lesson}")
-    run_all(page)
+def slides(page, lesson):
+    """Press PageDown through a lesson that has been run, and yield each slide's measurements."""
     page.evaluate(f"{ACTIVE} = 0")
     command(page, "deck:start")
     cells = nbformat.read(ROOT / "lessons" / lesson, 4).cells

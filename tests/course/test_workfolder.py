@@ -6,7 +6,7 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from coursekit.course import workfolder
+from coursekit.course import places, workfolder
 from coursekit.course.command import main
 from coursekit.course.start import summary
 from coursekit.course.workfolder import Changes, update
@@ -91,9 +91,4 @@ def test_the_checkout_is_never_the_work_folder(tmp_path, monkeypatch, capsys):
     assert "sources" in capsys.readouterr().err
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     (tmp_path / "feature-selection-course").symlink_to(ROOT)
-    assert workfolder.default_folder() == tmp_path / "feature-selection-course-work"
-
-
-def test_handing_out_without_solutions(tmp_path):
-    assert main(["start", str(tmp_path), "--no-solutions", "--copy-only"]) == 0
-    assert {path.name for path in tmp_path.glob("[a-z]*")} == {"lessons", "exercises", "docs"}
+    assert places.default_folder() == tmp_path / "feature-selection-course-work"

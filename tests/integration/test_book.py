@@ -9,6 +9,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 import coursekit as ck
+from coursekit.course.contents import lessons
 from tests.browser.lab import CHROMIUM, chromium
 from tests.notebooks.running import LESSONS, ROOT
 
@@ -49,6 +50,22 @@ def test_a_lesson_has_described_stills_quizzes_and_no_raw_tex(lesson):
         text for text in article.strings if not text.find_parent(class_=["math", "cell", "literal"])
     ]
     assert not re.findall(r".{0,20}(?:\$|\\[a-z]{2}).{0,20}", "".join(prose))
+
+
+def test_the_sidebar_follows_the_contents():
+    links = [tag["href"] for tag in parsed(SITE / "index.html").select(".bd-docs-nav a[href]")]
+    wanted = [lesson.notebook.replace(".ipynb", ".html") for lesson in lessons()]
+    assert [link for link in links if link in wanted] == wanted
+
+
+def test_the_exam_answers_are_not_published():
+    answer = re.search(
+        r"\*\*Answer.\*\* ([\w ]{20})",
+        (ROOT / "exams" / LESSONS[5].with_suffix(".md").name).read_text("utf-8"),
+    )[1]
+    assert not any(
+        answer.encode() in file.read_bytes() for file in SITE.rglob("*.*") if file.is_file()
+    )
 
 
 def test_the_reference_covers_every_public_function():

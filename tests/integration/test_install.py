@@ -51,7 +51,9 @@ def test_binders_steps_give_a_course_that_runs_outside_the_checkout(tmp_path):
         assert len(list((tmp_path / "work" / "lessons").glob("*.ipynb"))) == len(LESSONS)
         parts = urlsplit(address)
         page.goto(f"http://{parts.netloc}/lab/workspaces/default?{parts.query}")  # as Binder does
-        expect(page.get_by_role("heading", name="00 · Start here")).to_be_visible(timeout=60_000)
+        expect(page.get_by_text("You have passed 0 of")).to_be_visible(timeout=60_000)
         lesson = open_notebook(page, address, "lessons/00_start_here.ipynb")
         run_all(page)
-        expect(lesson.locator(".ck-demo img")).to_be_visible(timeout=60_000)
+        expect(lesson.locator(".jp-RenderedImage img")).to_be_visible(timeout=60_000)
+    packaged = list(binaries.parent.glob("lib/*/site-packages/coursekit/**/*.md"))
+    assert packaged and not any("**Answer.**" in page.read_text("utf-8") for page in packaged)

@@ -11,7 +11,11 @@ def add_to(commands: Any) -> None:
     """Add this command to argparse's subparsers."""
     command = commands.add_parser("check", help="show your progress in saved exercise notebooks")
     command.add_argument(
-        "notebooks", metavar="NOTEBOOK", nargs="+", type=Path, help="or a folder of them"
+        "notebooks",
+        metavar="NOTEBOOK",
+        nargs="*",
+        type=Path,
+        help="or a folder of them; default: your work folder, in brief",
     )
     add_limits(command)
     command.set_defaults(run=run)
@@ -20,6 +24,5 @@ def add_to(commands: Any) -> None:
 def run(options: Namespace) -> int:
     """Check, and return 0 if everything passed."""
     from ..check import check
-    from ..kernel import Limits
 
-    return 0 if check(options.notebooks, Limits(options.timeout, options.memory)) else 1
+    return 0 if check(options.notebooks, (options.timeout, options.memory)) else 1

@@ -1,7 +1,6 @@
 """The options of ``coursekit start``."""
 
-from argparse import Namespace
-from pathlib import Path
+from argparse import BooleanOptionalAction, Namespace
 from typing import Any
 
 
@@ -15,7 +14,11 @@ def add_to(commands: Any) -> None:
         "Files that you have changed are never overwritten.",
         allow_abbrev=False,
     )
-    command.add_argument("--no-solutions", action="store_true", help="leave the solutions out")
+    command.add_argument(
+        "--solutions",
+        action=BooleanOptionalAction,
+        help="put in, or leave out, the solutions and the instructor's pages; a folder remembers",
+    )
     command.add_argument("--copy-only", action="store_true", help="don't open JupyterLab")
     command.set_defaults(run=run)
 
@@ -24,7 +27,4 @@ def run(options: Namespace) -> int:
     """Start. `options.rest` is a folder and JupyterLab's options."""
     from ..start import start
 
-    rest = options.rest
-    folder = Path(rest.pop(0)) if rest and not rest[0].startswith("-") else None
-    start(folder, rest, solutions=not options.no_solutions, copy_only=options.copy_only)
-    return 0
+    return 0 if start(options.rest, solutions=options.solutions, copy_only=options.copy_only) else 1
