@@ -32,8 +32,8 @@ def page(progress: Progress) -> str:
         opening.append(f"**You stopped** in [{place.label}{section}]({place.notebook}{anchor}).")
     total = f"**You have passed** {progress.count(lessons())} exercises."
     if progress.unchecked:
-        total += f" ⏳ Checking {_plain(', '.join(path.name for path in progress.unchecked))}…"
-    notes = [f"⚠ {_plain(note)}" for note in progress.notes]
+        total += f" *Checking {_plain(', '.join(path.name for path in progress.unchecked))}…*"
+    notes = [f"**Note:** {_plain(note)}" for note in progress.notes]
     marks = {
         lesson.name: f"{progress.count([lesson])} {progress.ticks(lesson)}".replace(" ", "&nbsp;")
         for lesson in lessons()
