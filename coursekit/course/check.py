@@ -23,11 +23,7 @@ def check(paths: list[Path], limits: Limits) -> bool:
     """Report on a work folder in brief, or on notebooks in full. Return whether all passed."""
     paths = [_located(path) for path in paths]
     if not paths:
-        if not (folder := folder_to_check()):
-            raise ValueError(
-                "There is no work folder yet. Make one with `coursekit start`, or name a notebook."
-            )
-        return check_folder(folder, limits)
+        return check_folder(folder_to_check(), limits)
     folder = paths[0].resolve()
     folder = folder.parent if folder.name == "exercises" else folder
     if len(paths) == 1 and is_work_folder(folder):
@@ -91,10 +87,10 @@ def check_notebooks(paths: list[Path], limits: Limits) -> bool:
 def _located(path: Path) -> Path:
     """A path such as ``exercises`` is the work folder's, unless the student has one right here."""
     if path.parts[:1] == ("exercises",) and (is_source(path) or not path.exists()):
-        if folder := folder_to_check():
-            if path.suffix:  # a folder's report names the work folder itself
-                print(f"Your work folder is {folder}.")
-            return folder / path
+        folder = folder_to_check()
+        if path.suffix:  # a folder's report names the work folder itself
+            print(f"Your work folder is {folder}.")
+        return folder / path
     return path
 
 

@@ -52,11 +52,12 @@ def remember(folder: Path) -> None:
         write_whole(data_folder() / "last-folder", os.fsencode(folder))
 
 
-def folder_to_check() -> Path | None:
+def folder_to_check() -> Path:
     """The work folder around us, or JupyterLab's, or the last that was started, or the default."""
     known = [enclosing_folder(), os.environ.get("JUPYTER_SERVER_ROOT")]
     with suppress(OSError):
         known.append(os.fsdecode((data_folder() / "last-folder").read_bytes()))
-    return next(
-        (Path(f) for f in [*known, default_folder()] if f and is_work_folder(Path(f))), None
-    )
+    for folder in map(Path, filter(None, [*known, default_folder()])):
+        if is_work_folder(folder):
+            return folder
+    raise ValueError("There is no work folder yet. Make one with `coursekit start`.")

@@ -88,8 +88,9 @@ def update(folder: Path, source: Path, solutions: bool = True) -> Changes:
         _withdraw(folder, originals, record, changes)
         handed_out = {name: mark for name, mark in record.items() if not is_withheld(name)}
         originals = for_students(originals)
-    for name, content in originals.items():
-        copy = folder / name
+    # Solutions go first, so that a copy that was interrupted is not taken for a handout.
+    for name in sorted(originals, key=lambda name: not name.startswith("solutions/")):
+        copy, content = folder / name, originals[name]
         newest = fingerprint(copy, content)
         current = fingerprint(copy) if copy.exists() else None
         if current not in (None, newest, record.get(name)):

@@ -186,7 +186,8 @@ def test_check_finds_the_work_folder_and_runs_only_what_changed(coursekit, work,
 
 
 def test_check_says_when_there_is_no_work_folder(coursekit):
-    assert "coursekit start" in coursekit("check", status=2)
+    for arguments in ([], ["exercises"]):
+        assert "coursekit start" in coursekit("check", *arguments, status=2)
 
 
 def test_the_home_page_says_where_the_student_stopped(work):
