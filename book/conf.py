@@ -18,6 +18,7 @@ nb_ipywidgets_js = {}
 
 default_role = "code"
 add_module_names = False
-autodoc_default_options = {"exclude-members": "set_fit_request, set_score_request"}
+REQUESTS = ("fit", "score", "transform", "inverse_transform")  # scikit-learn adds a method for each
+autodoc_default_options = {"exclude-members": ", ".join(f"set_{name}_request" for name in REQUESTS)}
 autodoc_typehints = "none"
 napoleon_use_ivar = True
