@@ -38,7 +38,8 @@ def drive(demo):
     name = demo.paint.__name__
     defaults = {argument: control.value for argument, control in demo.controls.items()}
     first, spans = move(demo, {}), ends(demo)
-    if demo.players:
+    # At the slider's very end, Play starts again from the beginning.
+    if demo.players and defaults["step"] < demo.controls["step"].max:
         play = demo.picture(step=defaults["step"] + demo.controls["step"].step)
         assert play != first, f"{name} opens with no step left to play"
     reseeded = {"seed": [defaults["seed"] + 1]} if "seed" in defaults else {}
