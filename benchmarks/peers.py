@@ -198,7 +198,7 @@ def redrawing() -> Iterator[Race]:
 
     def with_pyplot(correlation: float = 0.0) -> None:
         with plt.rc_context(STYLE):
-            figure, axes = plt.subplots(1, 2, figsize=(9.6, 3.6), dpi=100)
+            figure, axes = plt.subplots(1, 2, figsize=(9.6, 3.6), dpi=200)
             paint(*axes, correlation)
             figure.savefig(io.BytesIO(), bbox_inches="tight")  # as the inline backend does
         plt.close(figure)
