@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import adjusted_rand_score
-from sklearn.mixture import GaussianMixture
 
 import coursekit as ck
-from coursekit.methods.clustering.mixture import e_step, m_step
+from coursekit.methods.clustering.mixture import e_step, log_likelihood, m_step
 from tests.notebooks.running import ROOT, run
 
 SEEDS = range(10)
@@ -23,10 +22,13 @@ def test_a_round_of_em_by_hand():
     memberships = e_step(X, start)[0]
     assert memberships[1] == pytest.approx(0.5)
     assert memberships[0, 0] / memberships[0, 1] == pytest.approx(3000, rel=0.01)
-    assert m_step(X, memberships, np.zeros(1)).means.round(2).tolist() == [[0.67], [3.33]]
+    moved = m_step(X, memberships, np.zeros(1))
+    assert moved.means.round(2).tolist() == [[0.67], [3.33]]
+    assert moved.covariances.round(2).ravel().tolist() == [0.89, 0.89]
+    assert [round(log_likelihood(X, mixture), 1) for mixture in (start, moved)] == [-6.1, -5.5]
 
 
-@pytest.mark.parametrize(("d", "parameters", "charge"), [(2, 6, 16), (10, 66, 175)])
+@pytest.mark.parametrize(("d", "parameters", "charge"), [(2, 6, 16), (10, 66, 175), (12, 91, 241)])
 def test_the_price_of_one_more_cluster(d, parameters, charge):
     X = np.random.default_rng(0).normal(size=(200, d))
     one, two = (ck.gaussian_mixture(X, K) for K in (1, 2))
@@ -100,10 +102,22 @@ def test_rings_and_skew_need_many_gaussians_and_logarithms_mend_the_skew():
         assert rings.clusters >= 5 and skewed.clusters >= 3 and logged.clusters == 1
 
 
-def test_scikit_learns_bic_is_nearly_level_from_two_to_five(lesson):
+def test_scikit_learn_agrees_up_to_three_clusters_and_chooses_three(lesson):
     Z = lesson["Z"]
-    one, *rest = (GaussianMixture(K, n_init=5, random_state=0).fit(Z).bic(Z) for K in range(1, 6))
-    assert one > max(rest) + 50 and np.ptp(rest) < 10 and np.argmin(rest) + 2 == 4
+    theirs = [model[-1].bic(Z) / -2 for model in lesson["models_by_K"].values()]
+    ours = [ck.gaussian_mixture(Z, K).bic for K in range(1, 6)]
+    assert theirs[:3] == pytest.approx(ours[:3], abs=0.05)
+    assert np.argmax(theirs) == np.argmax(ours) == 2 and ours[2] - ours[3] < 2
+    assert adjusted_rand_score(lesson["theirs"], lesson["ours"]) == 1
+
+
+@pytest.mark.parametrize("separation", [1.0, 8.0])
+@pytest.mark.parametrize("path", ["merge down", "split up"])
+def test_the_gains_stay_on_their_axis_with_ten_noise_features(lesson, separation, path):
+    lesson["how_many"].picture(separation=separation, noise_features=10, path=path)
+    ax = lesson["how_many"].canvas.axes[1]
+    gains, (low, high) = np.concatenate([line.get_ydata() for line in ax.lines]), ax.get_ylim()
+    assert low < gains.min() < -150 and gains.max() < high
 
 
 def test_the_first_sample_is_at_a_local_maximum_and_some_others_only_on_a_plateau(lesson):

@@ -164,6 +164,52 @@ def test_the_pots_outbid_the_petals():
             select(X.assign(coin=coin))
 
 
+def test_the_pots_split_every_cluster_and_hide_a_species(lesson):
+    picked, species = lesson["picked"], np.asarray(lesson["species"])
+    assert picked.names[0] == "pot" and len(picked.names) == 5 and picked.clusters == 4
+    assert adjusted_rand_score(picked.labels, 2 * lesson["heavy"] + (species == "setosa")) == 1
+
+
+def test_both_pipelines_keep_the_petals(lesson):
+    for selector in lesson["selectors"].values():
+        assert selector.get_support(indices=True).tolist() == [2, 3]
+
+
+def with_a_copy(n, seed):
+    X, y = ck.datasets.rectangle(n, noise_features=1, seed=seed)
+    X = np.c_[X[:, :2], X[:, 0] + 0.6 * X[:, 2]]
+    return X / X.std(axis=0), y
+
+
+def test_the_gains_of_modelling_every_feature_with_a_near_copy():
+    X, y = with_a_copy(100_000, 0)
+    assert round(np.corrcoef(X.T)[0, 2], 2) == 0.99
+
+    def gain(subset, clusters):
+        rest = np.delete(X, subset, axis=1)
+        outside = ck.cluster_likelihood(rest, 0 * y) if rest.size else 0
+        inside = ck.cluster_likelihood(X[:, subset], clusters)
+        return (inside + outside) / len(X) + 1.5 * np.log(2 * np.pi * np.e)
+
+    gains = [gain([0], y % 2), gain([1], y // 2), gain([0, 1], y), gain([0, 1, 2], y)]
+    assert gains == pytest.approx([0.72, 2.42, 1.18, 3.14], abs=0.03)
+
+
+def test_a_near_copy_keeps_x0_out_or_follows_it_in():
+    for seed in range(5):
+        X = with_a_copy(200, seed)[0]
+        assert select(X, "all_features", tolerance=1e-3).features == [1]
+        assert set(select(X, "all_features_independent", tolerance=1e-3).features[:2]) == {0, 2}
+
+
+def test_noise_costs_about_1_42_with_many_rows_and_less_with_few():
+    def slope(n, seed):
+        X, y = standard(n, 20, seed)
+        return (ck.cluster_likelihood(X, y) - ck.cluster_likelihood(X[:, :2], y)) / n / 20
+
+    assert all(-1.42 < slope(1000, seed) < -1.37 < slope(120, seed) for seed in range(5))
+
+
 def test_clusters_that_show_in_no_single_feature_can_be_missed():
     def found(seed):
         X = np.random.default_rng(seed).normal(size=(200, 6))
