@@ -28,8 +28,10 @@ from .methods.criteria.leave_one_out import leave_one_out as leave_one_out
 from .methods.criteria.mahalanobis import mahalanobis as mahalanobis
 from .methods.criteria.validation import cross_validated as cross_validated
 from .methods.declarations import declare as declare
+from .methods.embedded.elastic import elastic_net as elastic_net
 from .methods.embedded.elimination import l0_rescaling as l0_rescaling
 from .methods.embedded.elimination import recursive_elimination as recursive_elimination
+from .methods.embedded.grouped import group_lasso as group_lasso
 from .methods.embedded.importance import permutation_importance as permutation_importance
 from .methods.embedded.importance import sensitivity as sensitivity
 from .methods.embedded.importance import tree_importance as tree_importance

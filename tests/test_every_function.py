@@ -17,6 +17,7 @@ from tests.awkward import forms, sample
 #: What a function needs besides X and y.
 NEEDS = {"k": 2, "model": LogisticRegression(max_iter=1000), "penalty": 0.1, "probes": 3}
 NEEDS |= {"score": ck.auc, "method": ck.anova_f, "clusters": 2}
+NEEDS |= {"column_groups": ["a", "a", "b", "c", "c"]}
 SPECIAL = {name: {"k": 2} for name in ("lasso_selection", "max_relevance", "mifs", "mrmr")} | {
     "checklist": {"methods": ["ranking"], "max_features": 2},
     "cluster_criterion": {"max_clusters": 2},
