@@ -17,8 +17,8 @@ from .lasso import likeliest_to_enter, soft_threshold
 
 def shrink_group(b: Vector, penalty: float) -> Vector:
     """Shorten the vector b by the penalty, and stop at 0. Its direction stays."""
-    length = np.linalg.norm(b)
-    return b * soft_threshold(float(length), penalty) / (length or 1)
+    length = np.sqrt(b @ b)
+    return b * soft_threshold(length, penalty) / (length or 1)
 
 
 def group_lasso(X: Table, y: Target, column_groups: Sequence[Hashable], penalty: float) -> Vector:
@@ -81,10 +81,14 @@ def _descend(blocks: list[Matrix], y: Vector, penalty: float) -> list[Vector]:
     for _ in range(1000):
         residual, held = y - Q @ v, lengths(v)
         pull = residual @ Q / n
-        excess = lengths(pull - v * (prices / np.where(held, held, 1))[group]) - prices * (held == 0)
+        excess = lengths(pull - v * (prices / np.where(held, held, 1))[group]) - prices * (
+            held == 0
+        )
         if excess.max() <= 1e-7 * penalty + 1e-12 * y.std():
             return parts
-        for g in np.r_[np.flatnonzero(held), likeliest_to_enter(lengths(pull) / prices, held, 1, n)]:
+        for g in np.r_[
+            np.flatnonzero(held), likeliest_to_enter(lengths(pull) / prices, held, 1, n)
+        ]:
             residual += blocks[g] @ parts[g]  # what the other groups leave unexplained
             parts[g][:] = shrink_group(residual @ blocks[g] / n, prices[g])
             residual -= blocks[g] @ parts[g]

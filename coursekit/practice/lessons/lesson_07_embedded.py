@@ -165,7 +165,7 @@ def _soft(b: float, penalty: float) -> float:
         "With the others fixed, the best unpenalised weight is `w[j] + X[:, j] @ (y - X @ w) / n`.",
         "Soft thresholding is `np.sign(b) * max(abs(b) - penalty, 0)`.",
     ],
-    forbids=["lasso", "lasso_path"],
+    forbids=["lasso", "lasso_path", "elastic_net", "group_lasso"],
 )
 def coordinate_lasso(answer: Answer, rng: Generator) -> None:
     square = np.array([[1.0, 1], [1, -1], [-1, 1], [-1, -1]])

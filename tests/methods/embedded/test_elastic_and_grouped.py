@@ -61,7 +61,9 @@ def test_the_group_lasso_is_optimal_among_near_copies():
 def test_groups_of_one_standardised_column_are_the_lasso():
     X, y, _ = problem(0)
     theirs = Lasso(0.1, tol=1e-12, max_iter=10**6).fit(scale(X), y).coef_
-    np.testing.assert_allclose(ck.group_lasso(scale(X), y, range(len(theirs)), 0.1), theirs, 0, 1e-6)
+    np.testing.assert_allclose(
+        ck.group_lasso(scale(X), y, range(len(theirs)), 0.1), theirs, 0, 1e-6
+    )
 
 
 def test_the_group_lasso_minds_neither_units_nor_the_dummy_left_out_nor_a_constant():

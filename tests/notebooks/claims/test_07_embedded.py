@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn.feature_selection import RFE
+from sklearn.linear_model import Ridge
+from sklearn.preprocessing import scale
 
 import coursekit as ck
 from tests.notebooks.running import ROOT, run
@@ -22,8 +25,23 @@ def test_the_numbers_worked_by_hand():
     y = X @ w + np.sqrt(1 - w @ G @ w) * signs[:, 2]
     assert ck.saliency(X, y, refit=False)[0] == pytest.approx(0.36)
     assert ck.saliency(X, y)[0] == pytest.approx(0.36 * 0.19)
-    for p, expected in [(2, [1, 0.2]), (1, [1.5, 0]), (0, [2, 0])]:
-        assert ck.lp_weights([2, 0.4], p, 0.5) == pytest.approx(expected, abs=1e-3)
+    assert np.linalg.inv(2 * G)[0] == pytest.approx([2.63, -2.37], abs=0.005)
+    assert ck.training_fit([[2], [1], [0]], [3, 1, 2])([0]) == pytest.approx(0.5 / 2)
+
+
+def test_the_star_pulls_harder_from_far_away():
+    for position, leverage, residual in [(0, 0.1, 3.6), (8, 0.89, 0.46)]:
+        x, y = np.r_[position, np.linspace(-1.5, 1.5, 9)], np.r_[4, np.zeros(9)]
+        predicted = np.polynomial.Polynomial.fit(x, y, 1)(position)
+        assert (predicted / 4, 4 - predicted) == pytest.approx((leverage, residual), abs=0.005)
+
+
+def test_a_copy_takes_three_quarters_of_the_credit():
+    for seed in SEEDS[:10]:
+        X, y = ck.datasets.sparse_linear(n=500, d=3, seed=seed)
+        alone, shared = (ck.permutation_importance(T, y, Ridge()) for T in (X, X[:, [0, 1, 2, 0]]))
+        assert alone.argmax() == 0 and shared[0] < shared[1:3].min()
+        assert shared[0] == pytest.approx(alone[0] / 4, rel=0.05)
 
 
 def test_only_the_refitted_saliency_falls_with_correlation():
@@ -39,6 +57,7 @@ def test_twins_share_a_weight_until_one_has_gone():
         picked = ck.recursive_elimination(*data, k=2)
         assert set(ck.ranked(picked.steps[0].values)[:2]) == {1, 2}
         (twin,) = set(picked.features) & {0, 3}
+        assert len(picked.steps[3].subset) == 2
         survivors.append(twin)
         assert picked.steps[3].values.max() > 1.7 * picked.steps[0].values[twin]
     assert survivors[0] == 3 and survivors.count(3) / 300 == pytest.approx(1 / 7, abs=0.05)
@@ -61,54 +80,28 @@ def test_impurity_flatters_noise_and_permutation_does_not(lesson):
         assert shuffled[1] > abs(shuffled[2:]).max()
 
 
-def test_only_p_up_to_one_gives_zeros():
-    for p in np.arange(0.25, 2.1, 0.25):
-        assert (ck.lp_weights([2, 0.8], p, 0.9)[1] == 0) == (p <= 1)
-
-
-def test_the_lasso_often_prefers_a_close_twin():
-    def sample(correlation, seed):
-        return ck.datasets.sparse_linear(n=50, noise=1.5, correlation=correlation, seed=seed)
-
-    weights = np.array([ck.lasso(*sample(0.99, seed), 0.4) for seed in range(300)])
-    assert np.mean(weights[:, 3] > weights[:, 0]) == pytest.approx(1 / 3, abs=0.07)
-    firsts = [set(ck.lasso_selection(*sample(0.1, seed), 3).features) for seed in SEEDS]
-    assert firsts.count({0, 1, 2}) > 65
-
-
-def test_a_feature_can_leave_the_path():
-    samples = (ck.datasets.sparse_linear(50, noise=1.5, correlation=0.99, seed=s) for s in SEEDS)
-    used = [ck.lasso_path(*sample).weights != 0 for sample in samples]
-    assert sum((rows[:-1] & ~rows[1:]).any() for rows in used) > 10
-
-
-def test_rescaling_repairs_its_first_round(lesson):
-    def right(noise, at):
-        steps = (lesson["rescaled"](noise, seed)[1][at] for seed in SEEDS)
-        return np.mean([set(s.subset[: None if at else 5]) == set(range(5)) for s in steps])
-
-    assert right(0.5, 0) < 0.35 and right(0.5, 9) == pytest.approx(0.9, abs=0.05)
-    assert right(2.0, 9) < 0.2
-
-
 def test_the_meat(lesson):
     assert lesson["spectra"].shape == (193, 100)
     worse = []
-    for seed in SEEDS[:4]:
+    for seed in SEEDS[:3]:
         curves, everything = lesson["meat_curves"](seed)
-        ranking, pruning, lasso, rescaling = curves.values()
-        assert lasso[3] > 0.9
-        assert min(lasso[3], pruning[2], ranking[2]) > everything - 0.025
-        assert ranking[1] < 0.3 and min(pruning[1], lasso[1], rescaling[1]) > 0.75
-        assert rescaling[3] < min(ranking[3], pruning[3], lasso[3])
+        ranking, pruning, elimination = curves.values()
+        assert pruning[3] > 0.9
+        assert ranking[1] < 0.3 and min(pruning[1], elimination[1]) > 0.75
         assert (pruning - ranking)[2:] == pytest.approx(0.015, abs=0.025)
-        assert pruning[2:].mean() > max(ranking[2:].mean(), lasso[2:].mean(), rescaling[2:].mean())
-        worse.append(everything < min(lasso[3], pruning[2]))
-    assert sum(worse) >= 3
-    X, y = lesson["spectra"], lesson["fat"]
-    assert np.ptp(ck.top_k(X, y, ck.r_squared, 3).features) == 2
-    weakly_penalised = ck.l0_rescaling(X, y, 5, penalty=1e-5).features
-    assert ck.leave_one_out(X, y)(weakly_penalised) > 0.9
+        assert 0 < (ranking - elimination)[2:].mean() < 0.05
+        worse.append(everything < pruning[3])
+    assert sum(worse) >= 2
+    assert np.ptp(ck.top_k(lesson["spectra"], lesson["fat"], ck.r_squared, 3).features) == 2
+
+
+def test_scikit_learn_agrees(lesson):
+    X, y, ridge = lesson["X_train"], lesson["y_train"], lesson["ridge"]
+    theirs = RFE(ridge, n_features_to_select=4).fit(scale(X), y).support_
+    assert np.array_equal(theirs, ck.recursive_elimination(X, y, k=4).mask)
+    top = lesson["both"].nlargest(4, "scikit-learn")
+    assert top["ours"].is_monotonic_decreasing
+    assert top["ours"].to_numpy() == pytest.approx(top["scikit-learn"].to_numpy(), abs=0.03)
 
 
 def test_a_linear_filter_finds_a_trend_and_misses_a_product(lesson):
