@@ -1,6 +1,6 @@
 """A lasso that keeps or drops whole groups of columns (Yuan and Lin 2006)."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ def shrink_group(b: Vector, penalty: float) -> Vector:
     return b * soft_threshold(length, penalty) / (length or 1)
 
 
-def group_lasso(X: Table, y: Target, column_groups: Sequence[Hashable], penalty: float) -> Vector:
+def group_lasso(X: Table, y: Target, column_groups: Collection[Hashable], penalty: float) -> Vector:
     r"""Return the d weights of the group lasso, which are 0 for whole groups of columns.
 
     .. math:: \min_w \; \tfrac{1}{2n} \lVert y - Xw - b \rVert^2
@@ -48,7 +48,7 @@ def group_lasso(X: Table, y: Target, column_groups: Sequence[Hashable], penalty:
     return w
 
 
-def _members(column_groups: Sequence[Hashable], d: int) -> list[Indices]:
+def _members(column_groups: Collection[Hashable], d: int) -> list[Indices]:
     """The column numbers in each group."""
     labels = np.asarray(column_groups, dtype=object)
     if labels.shape != (d,) or pd.isna(labels).any() or not all(map(np.isscalar, labels)):
