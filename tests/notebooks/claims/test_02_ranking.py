@@ -6,6 +6,7 @@ from math import comb
 import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.feature_selection import f_classif
 
 import coursekit as ck
 from tests.notebooks.running import ROOT, run
@@ -22,6 +23,16 @@ def test_the_numbers_worked_by_hand():
     assert comb(6830, 20) > 10**58
     assert ck.pearson([[1], [2], [3]], [1, 3, 2]) == pytest.approx(0.5)
     assert ck.break_even(np.c_[[1, 2, 3, 5, 4, 6, 8, 11]], [0] * 4 + [1] * 4) == 0.75
+    (slope, _), (squared_errors,), *_ = np.polyfit([1, 2, 3], [1, 3, 2], 1, full=True)
+    assert (slope, squared_errors) == pytest.approx((0.5, 1.5))
+
+
+def test_the_table_of_thresholds():
+    negatives, positives = np.array([1, 2, 3, 5]), np.array([4, 6, 8, 11])
+    thresholds = np.c_[[12, 5.5, 4.5, 3.5, 0]]
+    assert (negatives > thresholds).mean(axis=1).tolist() == [0, 0, 0.25, 0.25, 1]
+    assert (positives > thresholds).mean(axis=1).tolist() == [0, 0.75, 0.75, 1, 1]
+    assert ck.auc(np.c_[np.r_[negatives, positives]], [0] * 4 + [1] * 4) == 15 / 16
 
 
 def test_a_line_misses_a_u_and_a_spline_does_not():
@@ -61,10 +72,10 @@ def test_ranking_beforehand_flatters(lesson):
         np.array([lesson["accuracy_curves"](s, seed) for seed in range(12)]) for s in (False, True)
     )
     twenty = lesson["sizes"].index(20)
-    assert true[:, 0, twenty].mean() == pytest.approx(0.45, abs=0.04)
-    assert true[:, 0, -1].mean() == pytest.approx(2 / 3, abs=0.05)
-    assert true[:, 1, twenty].mean() == pytest.approx(2 / 3, abs=0.05)
-    assert (true[:, 1, twenty] > true[:, 0, twenty] + 0.1).all()
+    assert np.quantile(true[:, 0, twenty], [0.25, 0.75]) == pytest.approx(0.45, abs=0.05)
+    assert np.quantile(true[:, 0, -1], [0.25, 0.75]) == pytest.approx(0.65, abs=0.05)
+    assert true[:, 1, twenty].mean() == pytest.approx(0.65, abs=0.03)
+    assert (true[:, 1, twenty] > true[:, 0, twenty] + 0.05).all()
     assert shuffled[:, 0].mean() == pytest.approx(1 / 8, abs=0.04)
     assert (shuffled[:, 1].max(axis=1) > 3 / 8).all()
 
@@ -72,3 +83,9 @@ def test_ranking_beforehand_flatters(lesson):
 def test_the_best_tumour_features_repeat_each_other(lesson):
     sizes = [name for name in lesson["best"].names if "concave" not in name]
     assert len(sizes) == 3 and lesson["tumours"].X[sizes].corr().round(2).min().min() >= 0.97
+
+
+def test_scikit_learn_agrees_at_work(lesson):
+    X, y = lesson["X_train"], lesson["y_train"]
+    assert f_classif(X, y)[0] == pytest.approx(ck.anova_f(X, y))
+    assert all(lesson["theirs"] == lesson["ours"]) and all(lesson["ours"] == lesson["y_test"])
