@@ -18,8 +18,8 @@ def _share(X: Any, y: Any) -> Any:
 
 @exercise(
     hints=[
-        "The doubt that a feature removes is its mutual information with y.",
-        "The doubt there was to begin with is `ck.entropy(y)`.",
+        "The uncertainty that a feature removes is its mutual information with y.",
+        "The uncertainty there was to begin with is `ck.entropy(y)`.",
     ]
 )
 def share_of_doubt(answer: Answer, rng: Generator) -> None:
@@ -30,7 +30,7 @@ def share_of_doubt(answer: Answer, rng: Generator) -> None:
         {"X": wines.to_numpy()[rows], "y": cultivar.to_numpy(str)[rows]},
     ]
     mistakes: dict[str, Answer] = {
-        "These are bits. Divide by the doubt that there was to remove.": ck.mutual_information,
+        "These are bits. Divide by the uncertainty there was to remove.": ck.mutual_information,
         "You divide by log₂ C, which is the entropy only of equally common classes.": (
             lambda X, y: ck.mutual_information(X, y) / np.log2(len(set(y)))
         ),
@@ -160,7 +160,7 @@ def remaining_entropy(answer: Answer, rng: Generator) -> None:
         "The weights are right, but they already sum to 1: add the terms, don't average them.": (
             lambda x, y: _remaining(x, y) / len(set(x))
         ),
-        "This is H(x | y). The doubt should be about y.": lambda x, y: _remaining(y, x),
+        "This is H(x | y). The uncertainty should be about y.": lambda x, y: _remaining(y, x),
     }
     compare(answer, _remaining, cases, mistakes)
 

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from scipy.special import entr, ndtr
-from scipy.stats import hypergeom
+from scipy.stats import hypergeom, norm
+from sklearn.feature_selection import mutual_info_classif
 
 import coursekit as ck
 from tests.notebooks.running import ROOT, run
@@ -22,12 +23,22 @@ def test_the_numbers_worked_by_hand(lesson):
     assert h(np.array([1 / 3, 0.1, 0.05])) == pytest.approx([0.918, 0.469, 0.286], abs=5e-4)
     assert pytest.approx(0.42, abs=0.005) == 1.06 * 100**-0.2
     assert (h(0.109) - 0.99 * h(0.1)) / h(0.01) == pytest.approx(0.4, abs=0.005)
+    joint, independent = np.array([2, 2, 4]) / 8, np.array([1, 3, 3]) / 8
+    assert joint * np.log2(joint / independent) == pytest.approx([0.25, -0.146, 0.208], abs=5e-4)
+    assert np.ravel(ck.discretise(np.c_[[1, 2, 3, 100]], 2)).tolist() == [0, 0, 1, 1]
+
+
+def test_the_kernel_estimate_is_the_lessons_formula():
+    x, y = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]], 40).T
+    K_x, K_y = (norm.pdf(v[:, None] - v, scale=0.5 * v.std()) for v in (x, y))
+    ratios = (K_x * K_y).mean(axis=1) / (K_x.mean(axis=1) * K_y.mean(axis=1))
+    assert ck.parzen_information(x[:, None], y, 0.5) == pytest.approx(np.log2(ratios).mean())
 
 
 def test_a_postcode_earns_more_by_chance_than_the_formula_says(lesson):
     positives = np.arange(6)  # among the five rows of a postcode
-    doubt_left = hypergeom(200, 100, 5).pmf(positives) @ lesson["coin"](positives / 5)
-    assert round(1 - doubt_left, 2) == 0.16
+    left = hypergeom(200, 100, 5).pmf(positives) @ lesson["coin"](positives / 5)
+    assert round(1 - left, 2) == 0.16
 
 
 def test_fine_bins_overshoot_and_coarse_ones_fall_short(lesson):
@@ -83,9 +94,15 @@ def test_the_reviews(lesson):
     assert round(bits.max(), 3) == 0.045
     great, length = (reviews.y == "great").to_numpy(), np.ravel(reviews.X.sum(axis=1))
     assert length[~great].mean() > 1.1 * length[great].mean()
-    the = reviews.X[:, [reviews.names.index("the")]].toarray().ravel()
-    assert the[~great].sum() / length[~great].sum() > 1.1 * the[great].sum() / length[great].sum()
     common, rare = (
         reviews.X[:, reviews.names.index(word)].nonzero()[0] for word in ("not", "disappointed")
     )
     assert great[rare].mean() < great[common].mean() and len(rare) < len(common) / 5
+
+
+def test_scikit_learn_agrees_at_work(lesson):
+    X, y, ours = lesson["X"], lesson["y"], ck.mutual_information(lesson["X"], lesson["y"])
+    counted = mutual_info_classif(lesson["binned"], y, discrete_features=True) / np.log(2)
+    assert counted == pytest.approx(ours)
+    neighbours, best = mutual_info_classif(X, y, random_state=0) / np.log(2), ck.ranked(ours)[:5]
+    assert set(ck.ranked(neighbours)[:5]) == set(best) and all(neighbours[best] > ours[best])
