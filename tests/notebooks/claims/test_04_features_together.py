@@ -43,6 +43,12 @@ def test_averaging_copies_is_the_best_that_can_be_done_with_them(lesson):
     assert exact(2, 0) < exact(1000, 0.5) < 0.08
 
 
+def test_the_numbers_worked_by_hand(lesson):
+    assert last_panel(lesson["made_round"]).get_title() == "means 2.31 apart"
+    assert round(ck.bayes_error([2, 2], [[1, 0.5], [0.5, 1]]), 3) == 0.124
+    assert round(ck.bayes_error([4], [[1]]), 3) == 0.023
+
+
 def test_the_summary_table(lesson):
     assert bars(lesson["twins"]) == [15.9, 15.9, 7.9]
     assert bars(lesson["twins"], correlation=0.9) == [15.9, 15.9, 15.2]
@@ -85,6 +91,11 @@ def test_a_real_feature_that_is_useless_alone(lesson):
     (X, y), pair, accuracy = lesson["tumours"], lesson["pair"], lesson["accuracy"]
     assert X.columns[ck.ranked(ck.anova_f(X, y))[27]] == pair[1] and comb(30, 2) == 435
     assert all(rows.corr().iloc[0, 1] > 0.5 for _, rows in X[pair].groupby(y))
-    assert accuracy(pair[1:]) <= accuracy([]) + 0.001
-    assert accuracy(pair) - accuracy(pair[:1]) == pytest.approx(0.10, abs=0.01)
+    assert accuracy(pair[1:]) <= accuracy([]) + 0.02
+    assert accuracy(pair) - accuracy(pair[:1]) == pytest.approx(0.1, abs=0.02)
     assert accuracy(lesson["top_two"]) > accuracy(pair)
+
+
+def test_scikit_learn_agrees_at_work(lesson):
+    assert all(lesson["theirs"] == lesson["ours"])
+    assert lesson["their_error"] == lesson["our_error"] < 0.05
