@@ -17,15 +17,12 @@ def lesson():
 
 
 def test_the_numbers_worked_by_hand():
-    assert (false_discovery_control([0.01, 0.02, 0.04, 0.6]) <= 0.05).sum() == 2
-    for floor, kept in [(264, 0), (265, 265)]:
-        p = np.where(np.arange(13_248) < floor, 1 / 1001, 1)
-        assert (false_discovery_control(p) <= 0.05).sum() == kept
+    assert (false_discovery_control([0.01, 0.03, 0.035, 0.6]) <= 0.05).sum() == 3
     a = np.arange(4)
     assert ck.normalised_information(np.c_[a, a // 2])[0, 1] == pytest.approx(2 / 3)
 
 
-def test_the_bayes_error_is_at_most_half_of_the_doubt_left():
+def test_the_bayes_error_is_at_most_half_of_the_uncertainty_left():
     rng = np.random.default_rng(0)
     for classes in (2, 2, 3, 5):
         x = rng.integers(4, size=200)
@@ -58,13 +55,15 @@ def test_what_each_filter_does_with_copies(lesson):
 def test_what_each_stage_gains_on_the_tumours(lesson):
     stages = [(ck.max_relevance, {}), (ck.mrmr, {}), (ck.mrmr_wrapper, {"shortlist": 15})]
     deals = [StratifiedKFold(5, shuffle=True, random_state=seed) for seed in range(4)]
+    accuracy = lesson["accuracy"]
     for k in (3, 10):
         ranking, first, second = (
-            np.mean([lesson["accuracy"](ck.Selector(method, k, options=more), cv) for cv in deals])
+            np.mean([accuracy(ck.Selector(method, k, options=more), cv=cv) for cv in deals])
             for method, more in stages
         )
-        assert 0.015 < first - ranking < 0.035
-        assert 0 < second - first < 0.018
+        assert 0.02 < first - ranking < 0.04
+        assert 0.005 < second - first < 0.025
+        assert second >= np.mean([accuracy("passthrough", cv=cv) for cv in deals])
 
 
 def test_few_shuffles_or_few_rows_fail_a_relevant_feature():
@@ -95,6 +94,22 @@ def test_the_tumours(lesson):
 def test_nmi_is_harsher_than_correlation(correlation, nMI):
     X, _ = ck.datasets.two_gaussians(100_000, 2, 0, gap=0, correlation=correlation)
     assert ck.normalised_information(X)[0, 1] == pytest.approx(nMI, abs=0.015)
+
+
+def test_scikit_learn_keeps_the_same_tumour_measurements(lesson):
+    *ranked, mrmr = (set(s.get_feature_names_out()) for s in lesson["selectors"].values())
+    sizes = {"worst radius", "worst perimeter", "worst area"}
+    assert ranked == [sizes | {"mean concave points", "worst concave points"}] * 3
+    assert len(mrmr & ranked[0]) == 2
+
+
+def test_scikit_learn_keeps_mostly_the_same_voice_measurements(lesson):
+    kept = lesson["kept"]
+    assert len(kept["SelectFpr"] & kept["ours"]) > 0.7 * len(kept["ours"])
+    for plain, controlled in [("SelectFpr", "SelectFdr"), ("ours", "ours, with the rule")]:
+        assert len(kept[controlled]) / len(kept[plain]) == pytest.approx(0.9, abs=0.03)
+    theirs = lesson["filters"]["SelectFdr"]
+    assert (theirs.get_support() == (false_discovery_control(theirs.pvalues_) <= 0.01)).all()
 
 
 def test_a_blanket_needs_rows():

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.model_selection import KFold, TimeSeriesSplit
+from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import KFold, TimeSeriesSplit, train_test_split
 
 import coursekit as ck
 from tests.notebooks.running import ROOT, run
@@ -23,6 +24,8 @@ def test_the_numbers_worked_by_hand():
     assert [round(ck.split_t_test(differences, h), 3) for h in (0, 0.2)] == [0.013, 0.047]
     tenfold_splits = stats.t.isf(0.2 / 2, 9) * np.sqrt(10)
     assert round(2 * stats.t.sf(tenfold_splits, 99), 5) == 0.00003
+    variance = np.var(differences, ddof=1)
+    assert [round(0.03 / np.sqrt(variance * term), 1) for term in (0.2, 0.45)] == [4.2, 2.8]
     shares = np.cumsum([100 * 0, 99 / 2000, 98 / 200]) / [1, 2, 3]
     assert shares == pytest.approx([0, 0.025, 0.18], abs=0.001)
 
@@ -36,6 +39,7 @@ def test_surplus_features_cost_more_in_noise_and_the_rule_is_steadier_than_the_p
     assert quiet < 0.03 and loud > 0.15
     large = curves(400, 1)
     assert sum(c.enough == 5 for c in large) >= 19 and any(c.best > 5 for c in large)
+    assert len({c.enough for c in curves(60, 3)}) >= 3
 
 
 def test_bias_grows_with_d_and_outlasts_more_rows():
@@ -47,10 +51,14 @@ def test_bias_grows_with_d_and_outlasts_more_rows():
 
     assert before(50, 20) == pytest.approx(0.5, abs=0.04)
     assert before(50, 2000) == pytest.approx(0.95, abs=0.03)
-    assert 0.7 < before(200, 2000) < 0.85
+    assert before(200, 2000) == pytest.approx(0.8, abs=0.03)
+    samples = (ck.datasets.two_gaussians(50, 0, 2000, seed=seed) for seed in SEEDS)
+    inside = [ck.validation_curve(*s, ck.anova_f, [20]).mean[0] for s in samples]
+    assert np.mean(inside) == pytest.approx(0.5, abs=0.05)
+    assert np.std(inside) == pytest.approx(0.1, abs=0.03)
 
 
-def test_the_plain_test_cries_wolf(lesson):
+def test_the_plain_test_raises_false_alarms(lesson):
     plain, repaired = np.mean([np.less(lesson["p_values"](s), 0.05) for s in range(400)], axis=0)
     assert plain == pytest.approx(0.5, abs=0.06) and repaired < 0.1
 
@@ -93,10 +101,22 @@ def test_the_picture_of_the_rule_keeps_what_the_rule_does(lesson):
             assert len(kept) == lesson["kept_by"](share, risk)
 
 
+def test_on_pure_noise_the_rule_seldom_keeps_anything():
+    samples = (ck.datasets.sparse_linear(50, 100, 0, seed=seed) for seed in range(400))
+    kept = [len(ck.probe_forward(*sample, risk=0.05).features) > 0 for sample in samples]
+    assert np.mean(kept) == pytest.approx(0.05, abs=0.025)
+
+
+def test_the_wedges_empty_as_the_dimensions_grow():
+    assert ck.probe_chance(0.75, [2, 3, 10]) == pytest.approx([1 / 3, 0.134, 0], abs=0.001)
+    assert 1 / ck.probe_chance(0.25, 49) == pytest.approx(5000, rel=0.1)
+
+
 def test_the_risk_from_one_probe_misses_pure_noise():
-    samples = (ck.datasets.sparse_linear(50, 200, 0, seed=seed) for seed in SEEDS)
+    samples = (ck.datasets.sparse_linear(50, 200, 0, seed=seed) for seed in range(200))
     runs = [ck.probe_forward(*s, k=8, risk=1000, kind="gaussian") for s in samples]
-    assert max(ck.probe_risk(r.chances)[-1] for r in runs) < 0.2
+    passes = np.mean([ck.probe_risk(r.chances) < 0.1 for r in runs], axis=0)
+    assert passes[4] >= 0.95 and passes[7] == pytest.approx(2 / 3, abs=0.07)
     assert min(r.fakes[-1] for r in runs) > 0.2
 
 
@@ -138,19 +158,53 @@ def test_shuffled_folds_find_a_signal_in_unrelated_series(lesson):
 def test_the_voices(lesson):
     X, y = lesson["voices"], lesson["diagnosis"]
     assert y.value_counts(normalize=True).max() == pytest.approx(0.75, abs=0.01)
+    curves = [
+        ck.validation_curve(X, y, ck.lasso_selection, model=lesson["scaled"], seed=seed)
+        for seed in SEEDS[:4]
+    ]
+    at = dict(zip(curves[0].sizes, np.mean([c.mean for c in curves], axis=0)))
+    assert [at[1], at[20]] == pytest.approx([0.65, 0.77], abs=0.015)
+    assert max(at[50], at[100]) < at[20]
+    assert curves[0].enough == 20 and {c.enough for c in curves} == {5, 10, 20}
+    assert len(ck.probe_forward(X, y).features) == 4
     for seed in SEEDS[:4]:
         assert 2 <= len(ck.probe_forward(X, y, seed=seed).features) <= 8
         shares = ck.stability(X, y, ck.lasso_selection, 10, seed=seed).frequencies
         assert 2 <= np.sum(shares > 0.5) <= 8 and np.sum(shares > 0) > 30
 
 
-def test_among_the_equally_ill_only_the_causes_are_related(lesson):
-    seen, illness = lesson["clinic"](0, n=100_000)
-    left = seen - np.outer(illness, illness @ seen / (illness @ illness))
-    assert abs(left["toxin"].corr(left["prescription"])) < 0.02
-    assert left["toxin"].corr(left["fever"]) < -0.3
+def test_holding_the_illness_fixed_sets_the_effect_apart(lesson):
+    for seed in SEEDS[:5]:
+        seen, illness = lesson["clinic"](seed, n=100_000)
+        everyone, equally_ill = seen.corr()["toxin"], seen[abs(illness - 1) < 0.1].corr()["toxin"]
+        assert everyone["prescription"] > 0.2 and abs(equally_ill["prescription"]) < 0.05
+        assert abs(everyone["fever"]) < 0.02 and equally_ill["fever"] < -0.3
+
+
+def test_a_fever_that_caused_the_illness_would_look_the_same(lesson):
+    toxin, fever, *chance = np.random.default_rng(1).normal(size=(4, 100_000))
+    illness = 0.3 * toxin + 0.958 * fever + 0.577 * chance[0]
+    rival = np.corrcoef([toxin, fever, illness + 0.5 * chance[1], illness])
+    ours = np.corrcoef(np.column_stack(lesson["clinic"](0, n=100_000)).T)
+    assert rival == pytest.approx(ours, abs=0.015)
 
 
 def test_the_cause_is_left_out(lesson):
     for seed in SEEDS:
         assert "toxin" not in ck.lasso_selection(*lesson["clinic"](seed), 2).names
+
+
+def test_scikit_learn_agrees(lesson):
+    X, y, grid, ours = (lesson[name] for name in ("X_train", "y_train", "grid", "ours"))
+    ranking = ck.validation_curve(X, y, ck.r_squared, range(1, 11))
+    assert grid.cv_results_["mean_test_score"] == pytest.approx(ranking.mean)
+    assert (grid.best_params_["select__k"], ranking.best, ranking.enough) == (10, 10, 2)
+    kept = ck.recursive_elimination(X, y, ours.best, **lesson["off"]).names
+    assert set(lesson["theirs"][:-1].get_feature_names_out()) == set(kept)
+
+
+def test_one_test_set_is_a_noisy_judge():
+    X, y = ck.datasets.diabetes()
+    splits = (train_test_split(X, y, random_state=seed) for seed in SEEDS)
+    scores = [LinearRegression().fit(A, a).score(B, b) for A, B, a, b in splits]
+    assert scores[0] < 0.4 < np.median(scores) and max(scores) > 0.5
