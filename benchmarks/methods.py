@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn import decomposition, feature_selection, linear_model, manifold
+from sklearn import cross_decomposition, decomposition, feature_selection, linear_model, manifold
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.inspection import permutation_importance
@@ -159,6 +159,7 @@ CASES = [
     extraction("factor_analysis", TALL, fit(decomposition.FactorAnalysis(2))),
     extraction("ica", (5000, 4), fit(decomposition.FastICA(4, random_state=0)), k=4),
     extraction("lda", TALL, fit(LinearDiscriminantAnalysis()), k=1),
+    extraction("pls", TALL, fit(cross_decomposition.PLSRegression(2))),
     extraction("torkkola", ROWS),
     extraction("som", TALL),
     extraction("classical_mds", ROWS, fit(manifold.ClassicalMDS(2))),

@@ -52,6 +52,7 @@ from .methods.extraction.informative import torkkola as torkkola
 from .methods.extraction.lattice import som as som
 from .methods.extraction.manifold import isomap as isomap
 from .methods.extraction.manifold import neighbour_graph as neighbour_graph
+from .methods.extraction.partial import pls as pls
 from .methods.extraction.result import Extraction as Extraction
 from .methods.extraction.scaling import classical_mds as classical_mds
 from .methods.extraction.scaling import stress as stress

@@ -14,13 +14,13 @@ from coursekit.methods.extraction.rows import MOST_ROWS
 from tests.awkward import sample
 
 SUPERVISED = ["lda", "torkkola"]
-MAPPING = ["pca", "factor_analysis", "ica", "classical_mds", "isomap", "som", *SUPERVISED]
+MAPPING = ["pca", "factor_analysis", "ica", "classical_mds", "isomap", "som", "pls", *SUPERVISED]
 ALL = [*MAPPING, "stress_mds"]
 
 
 def fit(name, X, y, k=1, **options):
     options |= {"neighbours": 15} if name == "isomap" else {}
-    return getattr(ck, name)(*((X, y) if name in SUPERVISED else (X,)), k, **options)
+    return getattr(ck, name)(*((X, y) if name in ("pls", *SUPERVISED) else (X,)), k, **options)
 
 
 class TestSupervised:
