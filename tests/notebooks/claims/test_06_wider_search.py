@@ -4,6 +4,8 @@ from math import comb
 
 import numpy as np
 import pytest
+from sklearn.base import clone
+from sklearn.model_selection import cross_validate
 
 import coursekit as ck
 from coursekit.methods.search.genetic import roulette
@@ -19,7 +21,8 @@ def lesson():
 
 def test_the_numbers_worked_by_hand():
     assert comb(24, 12) == 2_704_156 and comb(10, 6) == 210
-    assert np.exp(-1 / np.array([2, 0.5])).round(2).tolist() == [0.61, 0.14]
+    chances = np.exp(-np.c_[[0.1, 1]] / [2, 0.5, 0.1])
+    assert chances.round(2).tolist() == [[0.95, 0.82, 0.37], [0.61, 0.14, 0]]
     assert roulette(np.array([0.80, 0.82, 0.86])) == pytest.approx([0, 0.25, 0.75])
     sums = ck.criterion(lambda S: sum([8, 5, 2, 1][j] for j in S), 4, monotone=True)
     assert [(step.action, step.value) for step in ck.branch_and_bound(sums, 2).steps[1:5]] == [
@@ -43,6 +46,7 @@ def test_the_diabetes_plateau(lesson):
 def test_patience_crosses_the_valley(lesson):
     J = ck.criterion(lesson["team"], 4, empty=0)
     assert ck.forward(J).features == ck.best_first(J, patience=1).features == [0, 3]
+    assert [set(step.subset) for step in ck.best_first(J).steps[3:5]] == [{0, 3}, {0, 1, 3}]
     assert [ck.best_first(J, patience=patience).value for patience in (2, 3, 5)] == [8, 8, 8]
 
 
@@ -102,3 +106,25 @@ def test_harder_search_overfits_few_rows(lesson):
     assert ck.datasets.parkinsons().y.value_counts(normalize=True).max() == pytest.approx(
         0.75, 0.01
     )
+
+
+def test_a_wider_search_wins_by_less_than_one_wine(lesson):
+    theirs, forward, wider, best = (
+        selector.get_support(indices=True).tolist() for selector in lesson["selectors"].values()
+    )
+    assert theirs == forward != wider == best
+    assert 0 < lesson["J"](best) - lesson["J"](forward) < 0.003
+
+
+def test_on_the_voices_both_searches_claim_too_much_and_neither_wins(lesson):
+    X, y, folds = lesson["X"].to_numpy(), lesson["y"], lesson["folds"]
+    model = clone(lesson["model"]).set_params(selector=ck.Selector(ck.forward, k=5))
+    outer = cross_validate(
+        model, X, y, cv=folds, scoring="balanced_accuracy", return_estimator=True
+    )
+    runs = [fitted[1].selection_ for fitted in outer["estimator"]]
+    forward, genetic = outer["test_score"], lesson["achieved"]
+    assert runs[0].evaluations == 3745
+    assert np.mean([run.value for run in runs]) > forward.mean() + 0.08
+    assert lesson["claimed"] > genetic.mean() + 0.08
+    assert abs(forward.mean() - genetic.mean()) < min(np.ptp(forward), np.ptp(genetic)) / 2
