@@ -1,88 +1,86 @@
-"""A checklist's report as HTML. Whatever comes from the user's table is escaped."""
+"""A checklist's report as HTML. The template escapes whatever comes from the user's table."""
 
 from base64 import b64encode
-from collections.abc import Iterable
-from html import escape
+from io import BytesIO
+from typing import Any
 
-from matplotlib.axes import Axes
+import matplotlib as mpl
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
 
-from ..workflows.checklist.report import Report, listed
-from ..workflows.checklist.run import BOOTSTRAPS
-from .canvas import Canvas
+from ..workflows.checklist.folds import FOLDS
+from ..workflows.checklist.problems import KINDS
+from ..workflows.checklist.read import number_text
+from ..workflows.checklist.recommend import BOOTSTRAPS
+from ..workflows.checklist.report import Report
 from .plot.reports import method_curves
+from .plot.style import STYLE
 
-STYLE = """<style>
-.ck-report { max-width: 62em; font-family: system-ui, sans-serif; line-height: 1.45; }
-.ck-report table { border-collapse: collapse; margin: .5em 0 !important; table-layout: auto; }
-.ck-report :is(td, th) { text-align: left !important; vertical-align: top; padding: .25em .8em;
-  border-bottom: 1px solid #8884; overflow-wrap: break-word; max-width: 30em; }
-.ck-report img { max-width: 100%; height: auto; }
-.ck-report meter { width: 8em; }
-.ck-verdict { font-size: 1.1em; border-left: 4px solid #0072B2; padding: .3em .8em; }
-</style>"""
+TEMPLATES = Environment(
+    loader=PackageLoader("coursekit.display", "."),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters["commas"] = "{:,}".format
 
 
 def report_html(report: Report, page: bool = False) -> str:
     """The report as a fragment for a notebook or, with `page`, as a whole document."""
-    n, d = report.shape
-    body = (
-        # The classes tell MathJax that a $ in a column's name is only a $.
-        f'{STYLE}<div class="ck-report tex2jax_ignore mathjax_ignore">'
-        f"<h3>Checklist: {n:,} rows, {d:,} features</h3>"
-        f'<p class="ck-verdict">{escape(report.verdict)}</p>'
-        f"{_problems(report)}{_methods(report)}{_subset(report)}</div>"
+    # With two classes one share says it all, and the rarer class is usually the one of interest.
+    shown = min(report.classes, key=report.classes.__getitem__, default=None)
+    return TEMPLATES.get_template("report.html").render(
+        report=report,
+        page=page,
+        chart=_chart(report) if report.curves else None,
+        shown=shown,
+        bars=_bars(report, shown),
+        kinds=KINDS,
+        folds=FOLDS,
+        bootstraps=BOOTSTRAPS,
     )
-    head = '<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>Checklist</title>'
-    return f'{head}<body style="margin: 2em">{body}</body></html>' if page else body
 
 
-def _problems(report: Report) -> str:
-    rows = [map(escape, (p.kind, listed(p.where, 12), p.advice)) for p in report.problems]
-    table = _table(["problem", "columns, or rows counted from 0", "what was done"], rows)
-    return f"<h4>Problems in the data</h4>{table if rows else '<p>None was seen.</p>'}"
+def _chart(report: Report) -> str:
+    """A narrow picture with the legend below it, so that its text can be read on a phone."""
+    with mpl.rc_context(STYLE):
+        figure = Figure((4.8, 3.9 + 0.1 * len(report.curves)), layout="constrained")
+        method_curves(ax := figure.add_subplot(), report)
+        ax.legend().remove()
+        figure.legend(loc="outside lower center", ncols=2, fontsize=11, columnspacing=1)
+        figure.savefig(png := BytesIO(), format="png", dpi=200)
+    return b64encode(png.getvalue()).decode()
 
 
-def _methods(report: Report) -> str:
-    if not report.curves:
-        return ""
-    kinds = sorted({name.endswith("non-linear") for name in report.curves})
+def _bars(report: Report, shown: Any) -> list[list[tuple[str, int, float, str]]]:
+    """For each kept column, its bars: a name, the rows, a length from 0 to 1, and a value.
 
-    def paint(*axes: Axes) -> None:
-        for ax, kind in zip(axes, kinds):
-            method_curves(ax, report, kind)
-
-    png = Canvas(len(kinds), height=400).draw(paint)
-    alt = f"Each method's held-out {report.measure} against the number of features kept."
-    rows = [
-        (name, str(k), f"{score:.3f} ± {error:.3f}")
-        for name, k, score, error in report.table().itertuples()
+    All the columns share one scale, so a column that matters more looks it.
+    """
+    if not report.profiles:
+        return []
+    heights = [_heights(profile, shown) for profile in report.profiles]
+    values = pd.concat([height for height, _ in heights])
+    low, high = values.min(), values.max()
+    # Shares start at 0. A quantity's zero may be far away, as a year's is.
+    low = 0 if report.classes else low - (high - low) / 10
+    return [
+        [
+            (name, rows, (value - low) / ((high - low) or 1), text)
+            for ((name, rows), value), text in zip(height.items(), texts)
+        ]
+        for height, texts in heights
     ]
-    return (
-        f'<h4>Methods compared</h4><img alt="{alt}" '
-        f'src="data:image/png;base64,{b64encode(png).decode()}">'
-        "<p>Every method selected inside the folds. The band and each ± are one standard error. "
-        "A method's best k was picked after seeing the scores, which flatters it. The figure to "
-        "quote is <i>choosing among these</i>, where the choice was made inside the folds too.</p>"
-        f"{_table(['method', 'best k', report.measure], rows)}"
-    )
 
 
-def _subset(report: Report) -> str:
-    if not report.found:
-        return ""
-    rows = [
-        (escape(name), f'<meter value="{share:.2f}"></meter> {share:.0%}')
-        for name, share in report.stability.items()
-    ]
-    return (
-        "<h4>The recommended subset, and its stability</h4>"
-        "<p>It is the smallest within a standard error of the best. The method was run again on "
-        f"{BOOTSTRAPS} bootstrap samples: a feature that seldom came back has stand-ins, or was "
-        f"lucky.</p>{_table(['feature, in the order picked', 'picked again'], rows)}"
-    )
-
-
-def _table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
-    head = "".join(f"<th>{name}</th>" for name in header)
-    body = "".join(f"<tr>{''.join(f'<td>{cell}</td>' for cell in row)}</tr>" for row in rows)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+def _heights(profile: pd.DataFrame, shown: Any) -> tuple[pd.Series, list[str]]:
+    if shown is None:
+        means = profile["mean"]
+        return means, [number_text(mean, 4) for mean in means]
+    if profile.shape[1] == 2:
+        shares = profile.iloc[:, profile.columns.tolist().index(shown)]
+        return shares, [f"{share:.0%}" for share in shares]
+    shares = profile.max(axis=1)
+    return shares, [f"{share:.0%} {c}" for share, c in zip(shares, profile.idxmax(axis=1))]

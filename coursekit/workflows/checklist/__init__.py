@@ -1,1 +1,4 @@
-"""The checklist for feature selection, run on any table. It starts in ``run.py``."""
+"""The checklist for feature selection, run on any table.
+
+``run.py`` calls the stages in turn: ``read``, ``inspect``, ``compare``, ``recommend``, ``report``.
+"""

@@ -1,127 +1,172 @@
-"""The ways to select that are compared, and the models that follow them."""
+"""The methods that are compared. Each puts the columns in order, and feeds one kind of model."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.decomposition import KernelPCA
-from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor
-from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import LogisticRegression, RidgeCV
-from sklearn.preprocessing import FunctionTransformer, MaxAbsScaler, StandardScaler
+from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, GradientBoostingRegressor
+from sklearn.preprocessing import minmax_scale, scale
 
-from ...methods.arithmetic import ranked
-from ...methods.embedded.elimination import l0_rescaling
-from ...methods.embedded.lasso import lasso_selection
-from ...methods.filters.incremental import mrmr
-from ...methods.information.discrete import mutual_information
+import coursekit as ck
+
 from ...methods.inputs import constant_columns, dense
-from ...methods.ranking.correlation import r_squared
 from ...methods.results import silent
-from ...methods.standardising import standardised
-from ...methods.stopping.probe_search import probe_forward
-from ...methods.types import Indices, Scores, Subset, Task, Vector
-from ..resampling import Trial
-from ..selector import Selector
+from ...methods.types import Indices, Matrix, Subset, Task, Vector
+from .models import KERNEL, LINEAR, TREES, Model
 
 SHORTLIST = 200  #: the costlier methods choose among this many of the top-ranked features
-MOST_NONLINEAR = 10  #: a model that measures distances is lost among more features
+FOREST_CELLS = 2_500_000  #: up to this size, a forest sees every feature of a dense table
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Encoded training rows. `sources` has the table's column for each feature of Z."""
+
+    Z: Any
+    sources: Indices
+    y: Any
+    units: Indices
+    task: Task
+    seed: int
+
+    @cached_property
+    def by_r_squared(self) -> Indices:
+        return ck.ranked(ck.r_squared(self.Z, self.y, task=self.task))
+
+    def shortlist(self) -> tuple[Any, Indices]:
+        """The top-ranked features, dense, and their columns."""
+        short = np.sort(self.by_r_squared[:SHORTLIST])
+        return dense(self.Z[:, short]), self.sources[short]
+
+    @cached_property
+    def by_forest(self) -> Indices:
+        """By how much a forest of randomised trees leans on each column. It can see an XOR."""
+        n, d = self.Z.shape
+        whole = not sparse.issparse(self.Z) and n * d <= FOREST_CELLS and d <= 10 * SHORTLIST
+        Z, sources = (self.Z, self.sources) if whole else self.shortlist()
+        classifies = self.task == "classification"
+        forest = (ExtraTreesClassifier if classifies else ExtraTreesRegressor)(
+            30, max_features=min(len(sources), max(10, len(sources) // 3), 60), max_leaf_nodes=128,
+            max_depth=16, min_samples_leaf=3, random_state=self.seed,
+            **({"class_weight": "balanced"} if classifies else {}),
+        )  # fmt: skip
+        return self.by_importance(forest, Z, sources)
+
+    def by_importance(self, trees: Any, Z: Matrix, sources: Indices) -> Indices:
+        """Fit the trees, and rank each column by the importance of all its features."""
+        y = self.y.codes if self.task == "classification" else scale(self.y - self.y[0])
+        # Trees round to seven digits, so the offset and the unit have to go first.
+        trees.fit(np.asfortranarray(minmax_scale(Z - Z[0]), np.float32), y)
+        columns, place = np.unique(sources, return_inverse=True)
+        return columns[ck.ranked(np.bincount(place, np.nan_to_num(trees.feature_importances_)))]
+
+
+Order = Callable[[Training, int], Indices]  #: gives columns, the best first; it is told the most
+
+
+def by_correlation(rows: Training, k: int) -> Indices:
+    return rows.sources[rows.by_r_squared]
+
+
+def by_information(rows: Training, k: int) -> Indices:
+    return rows.sources[ck.ranked(ck.mutual_information(rows.Z, rows.y, task=rows.task))]
+
+
+def by_probes(rows: Training, k: int) -> Indices:
+    """Probes get every feature: against a shortlist's lucky winners they would be no test."""
+    groups = rows.units if len(np.unique(rows.units)) < len(rows.units) else None
+    picked = ck.probe_forward(
+        rows.Z, rows.y, min(k, rows.Z.shape[1]), groups=groups, task=rows.task, seed=rows.seed,
+        progress=silent,
+    )  # fmt: skip
+    return rows.sources[picked.features]
+
+
+def by_method(name: str, rows: Training, k: int) -> Indices:
+    """The order in which one of the course's methods takes the features, as its k grows."""
+    Z, sources = rows.shortlist()
+    # A category is many features, so k columns may take more than k of them.
+    most = min(k + len(sources) - len(set(sources)), 2 * k, len(sources))
+    picked = getattr(ck, name)(Z, rows.y, most, task=rows.task, progress=silent)
+    growing = hasattr(picked, "of_size") and picked.subset
+    subsets = [picked.of_size(size) for size in range(1, most + 1)] if growing else [picked.subset]
+    return np.r_[sources[[j for subset in subsets for j in subset]], by_correlation(rows, k)]
+
+
+def by_forest(rows: Training, k: int) -> Indices:
+    return rows.by_forest
+
+
+def by_boosting(rows: Training, k: int) -> Indices:
+    """Each tree mends the errors of those before it, so a column that repeats another earns less.
+
+    Boosting is slow on many features or classes, so the forest makes its shortlist.
+    """
+    if rows.task == "classification" and len(rows.y.categories) > 2:
+        return rows.by_forest
+    at = np.arange(len(rows.sources))
+    if len(at) > SHORTLIST:
+        at = np.flatnonzero(np.isin(rows.sources, rows.by_forest[: max(k, 60)]))
+    boosting = GradientBoostingRegressor(
+        n_estimators=40, learning_rate=0.2, max_depth=4, min_samples_leaf=5, max_features=0.3,
+        subsample=min(0.7, 1000 / len(rows.y)), random_state=rows.seed,
+    )  # fmt: skip
+    return rows.by_importance(boosting, dense(rows.Z[:, at]), rows.sources[at])
 
 
 class Method(NamedTuple):
-    """A way to select from the shortlist of a score, and whether a non-linear model follows."""
+    """A way to put the columns in order, what that is in plain words, and the model after it."""
 
-    score: Callable[..., Scores] | None
-    select: Callable[..., Any] | None = None
-    nonlinear: bool = False
-
-
-def forest_importance(X: Any, y: Any, task: Task, seed: int) -> Scores:
-    """How much a small forest of randomised trees leans on each feature. It can see an XOR."""
-    classifies = task == "classification"
-    forest = (ExtraTreesClassifier if classifies else ExtraTreesRegressor)(
-        20, max_features=min(X.shape[1], 30), max_leaf_nodes=32, min_samples_leaf=2,
-        random_state=seed, **({"class_weight": "balanced"} if classifies else {}),
-    )  # fmt: skip
-    return forest.fit(standardised(X), np.asarray(y)).feature_importances_
+    order: Order
+    about: str
+    model: Model = LINEAR
 
 
-#: Probes get every feature: against a shortlist's lucky winners they would be no test.
+_LASSO = Method(
+    partial(by_method, "lasso_selection"),
+    "takes the columns in the order in which a weighted sum comes to need them",
+)
+_FOREST = Method(by_forest, "takes the columns that a forest of random decision trees uses most")
 METHODS = {
-    "ranking": Method(r_squared),
-    "probes": Method(None, probe_forward),
-    "L0": Method(r_squared, l0_rescaling),
-    "lasso": Method(r_squared, lasso_selection),
-    "mRMR": Method(r_squared, mrmr),
-    "lasso, non-linear": Method(r_squared, lasso_selection, nonlinear=True),
-    "information, non-linear": Method(mutual_information, nonlinear=True),
-    "trees, non-linear": Method(mutual_information, forest_importance, nonlinear=True),
+    "ranking": Method(by_correlation, "takes the columns that follow the target best alone"),
+    "probes": Method(by_probes, "adds columns for as long as they beat shuffled copies"),
+    "L0": Method(
+        partial(by_method, "l0_rescaling"),
+        "shrinks a weighted sum's weak columns until they vanish",
+    ),
+    "lasso": _LASSO,
+    "mRMR": Method(
+        partial(by_method, "mrmr"), "takes informative columns that don't repeat each other"
+    ),
+    "trees": _FOREST,
+    "lasso, non-linear": _LASSO._replace(model=KERNEL),
+    "information, non-linear": Method(
+        by_information, "takes the columns that tell most about the target alone", KERNEL
+    ),
+    "trees, non-linear": _FOREST._replace(model=KERNEL),
+    "trees, ensemble": Method(
+        by_boosting, "takes the columns that a series of decision trees uses most", TREES
+    ),
 }
+USUAL = ("ranking", "lasso", "trees, non-linear", "trees, ensemble")
+USUAL_FOR_OWN_MODEL = ("ranking", "lasso", "trees")
 
 
-class Selecting:
-    """Training rows, on which each ranking is made once for all the methods."""
-
-    def __init__(self, Z: Any, y: Vector, units: Indices, task: Task, seed: int) -> None:
-        Z = sparse.csc_array(Z) if sparse.issparse(Z) else Z
-        self.varying = np.flatnonzero(~constant_columns(Z))
-        self.Z = Z if len(self.varying) == Z.shape[1] else Z[:, self.varying]
-        self.y = pd.Categorical(y) if task == "classification" else y
-        self.groups = units if len(np.unique(units)) < len(units) else None
-        self.task, self.seed = task, seed
-        self.orders: dict[Any, Indices] = {}
-
-    def subsets(self, name: str, sizes: Sequence[int]) -> list[Subset]:
-        """What a method keeps at each size. It may keep fewer."""
-        if len(pd.unique(self.y)) < 2 or not len(self.varying):
-            return [() for _ in sizes]
-        score, select, _ = METHODS[name]
-        return [tuple(self.varying[list(s)].tolist()) for s in self._pick(score, select, sizes)]
-
-    def _pick(self, score: Any, select: Any, sizes: Sequence[int]) -> list[Any]:
-        if score is None:
-            picked = probe_forward(
-                self.Z, self.y, min(sizes[-1], self.Z.shape[1]), groups=self.groups,
-                task=self.task, seed=self.seed, progress=silent,
-            )  # fmt: skip
-            return [picked.subset[:k] for k in sizes]
-        if score not in self.orders:
-            self.orders[score] = ranked(score(self.Z, self.y, task=self.task))
-        if select is None:
-            return [self.orders[score][:k] for k in sizes]
-        short = np.sort(self.orders[score][: max(SHORTLIST, sizes[-1])])
-        options = {"seed": self.seed} if select is forest_importance else {"progress": silent}
-        table = self.Z[:, short]
-        table = dense(table) if len(short) < self.Z.shape[1] / 10 else table  # which is quicker
-        trial = Trial(table, self.y, None, self.task, Selector(select, options=options))
-        subsets = trial.subsets(np.arange(trial.n), [min(k, len(short)) for k in sizes])
-        return [short[list(subset)] for subset in subsets]
-
-
-def model_steps(task: Task, nonlinear: bool, n: int, seed: int) -> list[tuple[str, Any]]:
-    """What follows selection, for n training rows. Every class counts alike, however rare.
-
-    The non-linear model is the linear one, on each row's likeness to some training rows.
-    """
-    steps: list[tuple[str, Any]] = [("scale", StandardScaler())]
-    if nonlinear:
-        steps.append(("likeness", Nystroem(n_components=min(n, 50), random_state=seed)))
-    if task == "regression":
-        return [*steps, ("model", RidgeCV(np.logspace(-4, 6, 11)))]
-    if nonlinear:
-        # This cuts the penalty to a tenth. The option for that differs between scikit-learns.
-        steps.append(("stretch", FunctionTransformer(partial(np.multiply, np.sqrt(10)))))
-    return [*steps, ("model", LogisticRegression(class_weight="balanced", tol=1e-3, max_iter=2000))]
-
-
-def all_feature_steps(task: Task, Z: Any) -> list[tuple[str, Any]]:
-    """The linear model, arranged so that a sparse table stays sparse and a wide one is quick."""
-    scale, model = model_steps(task, False, Z.shape[0], 0)
-    if sparse.issparse(Z):
-        ridge = ("model", RidgeCV(np.logspace(-1, 2, 4), cv=3, scoring="neg_mean_squared_error"))
-        return [("scale", MaxAbsScaler()), ridge if task == "regression" else model]
-    # n rows span n directions at most, and turning the axes changes nothing for these models.
-    return [scale, ("turn", KernelPCA()), model] if Z.shape[1] > len(Z) else [scale, model]
+def orders(
+    Z: Any, sources: Indices, y: Vector, units: Indices, task: Task, seed: int,
+    wanted: Sequence[Order], k: int,
+) -> dict[Order, Subset]:  # fmt: skip
+    """The first k columns of each order, from these training rows. An order may stop sooner."""
+    Z = sparse.csc_array(Z) if sparse.issparse(Z) else Z
+    varying = np.flatnonzero(~constant_columns(Z))
+    if len(pd.unique(y)) < 2 or not len(varying):
+        return dict.fromkeys(wanted, ())
+    if len(varying) < Z.shape[1]:
+        Z, sources = Z[:, varying], sources[varying]
+    y = pd.Categorical(y) if task == "classification" else y
+    rows = Training(Z, sources, y, units, task, seed)
+    return {order: tuple(pd.unique(order(rows, k))[:k].tolist()) for order in set(wanted)}

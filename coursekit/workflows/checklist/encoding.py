@@ -1,6 +1,9 @@
-"""From a raw table to the numbers that a model takes, in two steps of a pipeline."""
+"""From a raw table to the numbers that a model takes, in two steps of a pipeline.
 
-from collections.abc import Mapping, Sequence
+Users' pickles name this module and its two classes, and hold their attributes.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -10,10 +13,12 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from ...methods.inputs import dense, feature_names
 from ...methods.types import Indices, Matrix, Table
+from .dates import CYCLES, days
 
 MOST_CATEGORIES = 30  #: of one column, the commonest that get a 0/1 feature each
 
 Mark = tuple[int, int | None]  #: a column and one of its category codes, or None for "missing"
+Cycle = tuple[int, float]  #: a column of dates, and a period in days
 
 
 def as_frame(X: Table) -> Any:
@@ -40,12 +45,19 @@ def categories(frame: pd.DataFrame) -> dict[int, list[Any]]:
     }
 
 
-def coded(frame: pd.DataFrame, levels: Mapping[int, list[Any]]) -> Matrix:
-    """The table as floats: a category is its place in `levels` or else -1, and missing is NaN."""
+def coded(frame: pd.DataFrame, levels: Mapping[int, list[Any]], dates: Mapping[int, str]) -> Matrix:
+    """The table as floats: a category is its place in `levels` or else -1, and missing is NaN.
+
+    `dates` has the format of each column of dates.
+    """
     values = np.empty(frame.shape)
-    plain = np.array([t.kind in "biuf" and j not in levels for j, t in enumerate(frame.dtypes)])
+    plain = np.array([dtype.kind in "biuf" for dtype in frame.dtypes])
+    plain[[*levels, *dates]] = False
     values[:, plain] = frame.iloc[:, plain].to_numpy(float, na_value=np.nan)
     for j in np.flatnonzero(~plain).tolist():
+        if j in dates:
+            values[:, j] = _days_or_refusal(frame.iloc[:, j], dates[j])
+            continue
         column = frame.iloc[:, j].astype(object)
         if j in levels and _lost_its_text(column, levels[j]):
             raise ValueError(
@@ -67,10 +79,16 @@ class Columns(TransformerMixin, BaseEstimator):
     DataFrame is read by name, so it needs to hold only these columns.
     """
 
+    dates: Mapping[int, str] | None = None  # a stored pipeline may lack the attribute
+
     def __init__(
-        self, header: Sequence[str], positions: Sequence[int], levels: Mapping[int, list[Any]]
+        self,
+        header: Sequence[str],
+        positions: Sequence[int],
+        levels: Mapping[int, list[Any]],
+        dates: Mapping[int, str] | None = None,
     ) -> None:
-        self.header, self.positions, self.levels = header, positions, levels
+        self.header, self.positions, self.levels, self.dates = header, positions, levels, dates
 
     def fit(self, X: Table, y: Any = None) -> Self:
         return self
@@ -92,19 +110,22 @@ class Columns(TransformerMixin, BaseEstimator):
             raise ValueError(f"X needs {len(self.header)} columns, and has {table.shape[1]}.")
         if not isinstance(table, pd.DataFrame):
             table = sparse.csc_array(table) if sparse.issparse(table) else table
-            return coded(pd.DataFrame(dense(table[:, at])), self.levels)
-        return coded(table.iloc[:, at], self.levels)
+            return coded(pd.DataFrame(dense(table[:, at])), self.levels, self.dates or {})
+        return coded(table.iloc[:, at], self.levels, self.dates or {})
 
 
 class Encoder(TransformerMixin, BaseEstimator):
     """Give the `numbers` columns with their gaps filled, then a 0/1 column for each of `marks`.
 
+    Each of `cycles` adds a sine and a cosine, which say where in the year, week or day a date is.
     A gap gets the training rows' median. A value is kept within one range's width of their
     range, so that one mistyped number can't throw a prediction arbitrarily far.
     """
 
-    def __init__(self, numbers: Any, marks: Sequence[Mark]) -> None:
-        self.numbers, self.marks = numbers, marks
+    cycles: Sequence[Cycle] = ()  # a stored pipeline may lack the attribute
+
+    def __init__(self, numbers: Any, marks: Sequence[Mark], cycles: Sequence[Cycle] = ()) -> None:
+        self.numbers, self.marks, self.cycles = numbers, marks, cycles
 
     def fit(self, X: Matrix, y: Any = None) -> Self:
         values = X.take(self.numbers, axis=1)
@@ -120,15 +141,20 @@ class Encoder(TransformerMixin, BaseEstimator):
         np.copyto(values, self.medians_, where=np.isnan(values))
         values.clip(*self.limits_, out=values)
         marks = [np.isnan(X[:, j]) if code is None else X[:, j] == code for j, code in self.marks]
-        return np.column_stack([values, *marks]) if marks else values
+        angles = [2 * np.pi * X[:, j] / period for j, period in self.cycles]
+        waves = [np.nan_to_num(wave(angle)) for angle in angles for wave in (np.sin, np.cos)]
+        return np.column_stack([values, *marks, *waves]) if marks or waves else values
 
     @property
     def sources(self) -> Indices:
         """The column that each output comes from."""
-        return np.array([*self.numbers, *(j for j, _ in self.marks)], dtype=int)
+        marks, waves = [j for j, _ in self.marks], [j for j, _ in self.cycles]
+        return np.concatenate([self.numbers, marks, np.repeat(waves, 2)]).astype(int)
 
 
-def plan_encoder(values: Matrix, columns: Indices, levels: Mapping[int, list[Any]]) -> Encoder:
+def plan_encoder(
+    values: Matrix, columns: Indices, levels: Collection[int], dates: Collection[int]
+) -> Encoder:
     """The encoder for these training rows: their repeated categories, and their frequent gaps."""
     is_text = np.isin(columns, list(levels))
     marks: list[Mark] = []
@@ -140,7 +166,23 @@ def plan_encoder(values: Matrix, columns: Indices, levels: Mapping[int, list[Any
     marks += [(j, None) for j in columns[gaps >= 0.05].tolist()]
     if is_text.all() and not marks:
         marks = [(int(columns[0]), None)]
-    return Encoder(columns[~is_text], marks)
+    cycles = [
+        (j, period)
+        for j in columns[np.isin(columns, list(dates))].tolist()
+        for period in CYCLES
+        if pd.Series(values[:, j] % period).nunique() > 1
+    ]
+    return Encoder(columns[~is_text], marks, cycles)
+
+
+def _days_or_refusal(column: pd.Series, form: str) -> Matrix:
+    numbers = days(column, form)
+    if len(unread := column[np.isnan(numbers) & column.notna()]):
+        raise ValueError(
+            f"Column {column.name!r} held dates in the format {form}, and now has "
+            f"{unread.iloc[0]!r}."
+        )
+    return numbers
 
 
 def _lost_its_text(column: pd.Series, known: list[Any]) -> bool:

@@ -1,29 +1,29 @@
 """The checklist from start to finish."""
 
+import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sklearn import config_context
-from sklearn.pipeline import Pipeline
+from sklearn.base import is_classifier, is_regressor
+from sklearn.exceptions import UndefinedMetricWarning
 from threadpoolctl import threadpool_limits
 
-from ...methods.inputs import check_choice, check_count, dense
-from ...methods.results import reporter, silent
-from ...methods.selection import Selection
-from ...methods.types import Progress, Subset, Table, Target, Task
-from ..resampling import SIZES, stability
-from .candidates import METHODS, MOST_NONLINEAR, Selecting, model_steps
-from .comparison import EVERYTHING, LEFT_OUT, Comparison, Estimate
-from .encoding import Columns, Encoder
-from .problems import clean
-from .report import Report, beats_guessing
-from .study import Study, deal_folds, read_study
-from .suspects import suspect_rows
-
-BOOTSTRAPS = 20
+from ...methods.inputs import check_choice, check_count
+from ...methods.results import reporter
+from ...methods.types import Progress, Table, Target, Task
+from .candidates import METHODS, USUAL, USUAL_FOR_OWN_MODEL, Method
+from .compare import Comparison, Contest
+from .inspect import Doubt, Inspection, sampled
+from .models import own_model
+from .problems import ALWAYS_ASKED, Question
+from .read import read
+from .recommend import FIT_ROWS, chosen_columns, fitted_pipeline, profile
+from .report import Report
+from .suspects import extreme_values, suspect_labels
 
 
 def checklist(
@@ -32,30 +32,39 @@ def checklist(
     *,
     task: Task | None = None,
     groups: Target = None,
+    time: Target = None,
     names: Sequence[str] | None = None,
     trust: Collection[str] = (),
     max_features: int = 50,
     methods: Sequence[str] | None = None,
+    model: Any = None,
+    scoring: Any = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Report:
-    """Check the data, compare ways to select, and recommend a subset with a fitted pipeline.
+    """Check the data, compare ways to select, and recommend columns with a fitted pipeline.
 
     Everything is learned inside the folds, and the score quoted for the recommendation comes
-    from rows that took no part in choosing it. On noise the report says that nothing was found,
-    about 99 times in 100.
+    from rows that took no part in choosing it. Where the data can't decide, as between a leak
+    and a true marker, the report gives both scores and asks.
 
     Args:
-        X: n rows by d features: an array, a sparse matrix, or a DataFrame, which may hold text
-            categories and missing values. From 20 to 50,000 rows, and up to 20 million cells.
+        X: n rows by d columns: an array, a sparse matrix, or a DataFrame, which may hold text,
+            dates and gaps. From 20 rows to 2 million; above 5,000 it compares on a sample.
         y: n labels or numbers.
         task: "classification" or "regression", if y could be either.
         groups: a column's name, or n labels. Rows with the same one, such as one patient's,
             stay in one fold.
+        time: a column's name, or n dates or numbers. Models then train on the past, and are
+            scored on the future.
         names: the columns' names, where X can't carry them.
-        trust: columns to keep although they look like an ID or a leak.
-        max_features: the largest subset to try, up to 200.
-        methods: which of the report's eight methods to compare; by default, all.
+        trust: columns to take at face value, although they look like an ID, a leak or the time
+            order. The target's name keeps its wild values.
+        max_features: the most columns to try, up to 200.
+        methods: the methods to compare. By default "ranking", "lasso", "trees, non-linear" and
+            "trees, ensemble".
+        model: a scikit-learn estimator to select for, in place of the checklist's own models.
+        scoring: a scikit-learn scorer or its name, in place of balanced accuracy or R².
 
     >>> import coursekit as ck
     >>> report = checklist(*ck.datasets.two_gaussians(n=200, gap=2.5), methods=["ranking"])
@@ -64,90 +73,113 @@ def checklist(
     """
     check_count("max_features", max_features, 1, 200)
     check_count("seed", seed, 0, 2**32 - 1)
-    methods = list(METHODS) if methods is None else _many(methods)
-    for name in methods or [""]:
-        check_choice("Each of methods", name, METHODS)
-    progress, work = reporter(progress, "checklist"), len(LEFT_OUT) + 3
-    study = read_study(X, y, task, groups, names)
-    shape = study.values.shape
-    study, problems = clean(study, _many(trust))
-    sizes = _sizes(study, methods, max_features)
-    comparison = Comparison(study, deal_folds(study, seed), sizes, seed)
-    guess = Estimate(comparison.guessing, 0.0, 1.0)
-    report = Report(shape, comparison.measure, guess.score, tuple(problems), {}, guess, guess)
-    if not sizes:
-        return report
+    task = task if model is None else _task_of(model, task)
+    contest = Contest(_methods(methods, model), max_features, scoring, seed)
+    study = read(X, y, task, groups, time, names)
+    # The fits are many and small, and threads only get in each other's way.
+    with (
+        config_context(skip_parameter_validation=model is None),
+        threadpool_limits(1),
+        warnings.catch_warnings(),
+    ):
+        # A small fold may lack a class, and a scorer would say so for every candidate.
+        warnings.simplefilter("ignore", UndefinedMetricWarning)
+        warnings.filterwarnings("ignore", category=UserWarning, module="sklearn.metrics")
+        inspection = Inspection(study, _many(trust), contest.balanced, seed)
+        return _report(inspection, contest, reporter(progress, "checklist"))
 
-    # The fits are many and small, and BLAS threads only get in each other's way.
-    with config_context(skip_parameter_validation=True, assume_finite=True), threadpool_limits(1):
-        for done, left_out in enumerate(LEFT_OUT, 1):
-            comparison.run(left_out)
-            progress(done, work)
-    nested = comparison.nested()
-    report = replace(
-        report,
-        curves={name: comparison.curve(name) for name in sizes},
-        all_features=comparison.estimate(comparison.predicted[EVERYTHING][0]),
-        estimate=comparison.estimate(nested[0]),
-    )
-    if beats_guessing(report.estimate, report.guessing):
-        report = _recommend(report, study, *comparison.choice(), seed)
-    problems += suspect_rows(study, nested, report.found, report.features)
+
+def _report(inspection: Inspection, contest: Contest, progress: Progress) -> Report:
+    study, source, seed = inspection.study, inspection.source, contest.seed
+    comparison = Comparison(study, contest)
+    work, done = len(comparison.folds.fits) + len(inspection.doubts) + 2, count(1)
+    comparison.run(lambda: progress(next(done), work), baselines=True)
+    baseline, all_features = comparison.all_features()
+    report = Report(
+        source.target, source.file, source.values.shape, len(study.rows),
+        len(study.rows) < len(inspection.usable), study.time is not None,
+        comparison.measure.name, comparison.measure.about, comparison.measure.guessing,
+        classes=dict(zip(*(part.tolist() for part in _classes(inspection)))),
+        methods=contest.methods,
+        curves={name: comparison.curve(name) for name in comparison.sizes},
+        estimate=comparison.estimate, all_features=all_features, all_features_model=baseline.name,
+    )  # fmt: skip
+    problems = inspection.problems
+    if comparison.found:
+        name, k = comparison.choice(comparison.folds.final)
+        method, usable = contest.methods[name], replace(study, rows=inspection.usable)
+        stability = chosen_columns(study, method, k, seed)
+        if columns := stability.index.tolist():
+            names, fitted = [source.names[j] for j in columns], sampled(usable, FIT_ROWS, 10, seed)
+            _, best_k = comparison.best()
+            report = replace(
+                report, method=name, features=columns, names=names,
+                stability=stability.set_axis(names).rename("share of bootstraps"),
+                profiles=tuple(profile(fitted, j) for j in columns),
+                at_limit=best_k if best_k == comparison.most < len(study.columns) else 0,
+                pipeline=fitted_pipeline(fitted, columns, contest, method),
+                fitted=len(fitted.rows),
+            )  # fmt: skip
+            problems.append(suspect_labels(study, comparison.nested))
+    watched = dict.fromkeys([*report.features, *study.columns[:100].tolist()])
+    problems.append(extreme_values(replace(study, rows=inspection.usable), watched))
+    questions = []
+    for doubt in inspection.doubts:
+        progress(next(done), work)
+        questions += _answered(doubt, comparison, contest, report)
+    kinds = [problem.kind for problem in problems]
+    problems += [q.problem for q in questions if q.matters and q.problem.kind not in kinds]
     progress(work, work)
-    return replace(report, problems=tuple(problems))
+    return replace(
+        report, problems=tuple(p for p in problems if p.where), questions=tuple(questions)
+    )
+
+
+def _answered(doubt: Doubt, main: Comparison, contest: Contest, report: Report) -> list[Question]:
+    """Score the other answer to a doubt, unless that answer could change nothing.
+
+    The recommended method and size serve for it too, with room for any column that is let in.
+    """
+    problem, study = doubt.problem, doubt.otherwise(main.study)
+    removed = np.setdiff1d(main.study.columns, study.columns)
+    if study.groups is main.study.groups and len(removed):
+        if not np.isin(removed, report.features).any():
+            return []
+    if report.method is not None:
+        k = len(report.names) + len(np.setdiff1d(study.columns, main.study.columns))
+        methods = {report.method: contest.methods[report.method]}
+        contest = replace(contest, methods=methods, max_features=k, sizes=())
+    other = Comparison(study, contest).run()
+    gap = abs(other.estimate.score - main.estimate.score)
+    differs = other.found != main.found or (
+        main.found and gap > 2 * max(other.estimate.error, main.estimate.error)
+    )
+    return [Question(problem, other.estimate, other.found, differs or problem.kind in ALWAYS_ASKED)]
+
+
+def _classes(inspection: Inspection) -> tuple[Any, ...]:
+    labels = inspection.source.labels[inspection.usable]
+    return np.unique(labels if inspection.study.classifies else [], return_counts=True)
+
+
+def _methods(names: Sequence[str] | None, model: Any) -> dict[str, Method]:
+    usual = USUAL if model is None else USUAL_FOR_OWN_MODEL
+    names = usual if names is None else _many(names)
+    for name in names or [""]:
+        check_choice("Each of methods", name, METHODS)
+    own = {} if model is None else {"model": own_model(model)}
+    return {name: METHODS[name]._replace(**own) for name in names}  # type: ignore[arg-type]
+
+
+def _task_of(model: Any, task: Task | None) -> Task:
+    is_estimator = not isinstance(model, type) and hasattr(model, "__sklearn_tags__")
+    if not is_estimator or not (is_classifier(model) or is_regressor(model)):
+        raise ValueError(f"model must be a classifier or regressor, such as SVC(), not {model!r}.")
+    own: Task = "classification" if is_classifier(model) else "regression"
+    if task not in (None, own):
+        raise ValueError(f"task is {task!r}, but {type(model).__name__} is for {own}.")
+    return own
 
 
 def _many(names: Collection[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(map(str, names))
-
-
-def _sizes(study: Study, methods: list[str], max_features: int) -> dict[str, list[int]]:
-    """The values of k to try with each method."""
-    if not len(study.columns):
-        return {}
-    most = min(max_features, study.encoded()[0].shape[1])
-    limits = {m: min(most, MOST_NONLINEAR) if METHODS[m].nonlinear else most for m in methods}
-    return {name: sorted({min(k, top) for k in (*SIZES, top)}) for name, top in limits.items()}
-
-
-def _recommend(report: Report, study: Study, method: str, k: int, seed: int) -> Report:
-    """Run the chosen method on all rows, and then on bootstrap samples of them."""
-    Z, encoder = study.encoded()
-
-    def select(X: Table, y: Any, groups: Any) -> Selection:
-        subset = Selecting(X, y, groups, study.task, seed).subsets(method, [k])[0]
-        return Selection(method, "", (), subset, ())
-
-    subset = select(Z, study.y, study.units).subset
-    if not subset:
-        return report
-    again = stability(
-        Z, study.labels, select, None, study.units, seed,
-        bootstraps=BOOTSTRAPS, task=study.task, progress=silent,
-    )  # fmt: skip
-    inputs = [study.describe(encoder, j) for j in subset]
-    features = list(dict.fromkeys(encoder.sources[list(subset)].tolist()))
-    steps = model_steps(study.task, METHODS[method].nonlinear, len(study.y), seed)
-    return replace(
-        report,
-        method=method,
-        features=features,
-        names=[study.names[j] for j in features],
-        stability=pd.Series(again.frequencies[list(subset)], inputs, name="share of bootstraps"),
-        pipeline=_fitted_pipeline(study, features, _narrowed(encoder, subset, features), steps),
-    )
-
-
-def _narrowed(encoder: Encoder, subset: Subset, features: list[int]) -> Encoder:
-    """The encoder that gives only these outputs, from a table that holds only these features."""
-    first_mark = len(encoder.numbers)
-    numbers = [features.index(encoder.numbers[j]) for j in subset if j < first_mark]
-    marks = [encoder.marks[j - first_mark] for j in subset if j >= first_mark]
-    return Encoder(np.array(numbers, int), [(features.index(j), code) for j, code in marks])
-
-
-def _fitted_pipeline(study: Study, features: list[int], encoder: Encoder, steps: list) -> Pipeline:
-    levels = {place: study.levels[j] for place, j in enumerate(features) if j in study.levels}
-    tail = Pipeline([("encode", encoder), *steps])
-    tail.fit(dense(study.values[:, features]), study.labels)
-    return Pipeline([("columns", Columns(study.header, features, levels)), *tail.steps])
