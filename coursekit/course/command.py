@@ -4,7 +4,7 @@ import argparse
 import io
 import sys
 
-from .commands import check, grade, start
+from .commands import check, grade, report, start
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -13,7 +13,7 @@ def make_parser() -> argparse.ArgumentParser:
         "coursekit", description="A course on feature selection and extraction."
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    for command in (start, check, grade):
+    for command in (start, check, grade, report):
         command.add_to(commands)
     return parser
 
