@@ -1,7 +1,7 @@
 """The checklist on real tables, against the better of two plain models with every column.
 
-``make bench ARGS=checklist`` runs the tables that played no part in its design, and
-``ARGS="checklist design path/to/madelon.mat"`` runs those that did.
+``make bench ARGS=checklist`` runs the tables that played no part in its design.
+``ARGS="checklist design path/to/madelon.mat"`` and ``ARGS="checklist seen"`` run those that did.
 """
 
 from collections.abc import Iterator
@@ -36,7 +36,8 @@ DESIGN = [
     ("modeldata/ames", "Sale_Price", QUANTITY),
     ("modeldata/mlc_churn", "churn", CLASSES),
 ]
-FRESH = [
+#: These were fresh once. The method was then changed, after its misses on them had been seen.
+SEEN = [
     ("AER/CollegeDistance", "score", QUANTITY),
     ("AER/HMDA", "deny", CLASSES),
     ("AER/NMES1988", "visits", QUANTITY),
@@ -61,8 +62,32 @@ FRESH = [
     ("mosaicData/SaratogaHouses", "price", QUANTITY),
     ("openintro/bdims", "wgt", QUANTITY),
 ]
+FRESH = [
+    ("AER/CASchools", "math", QUANTITY, "read"),
+    ("AER/CPS1985", "wage", QUANTITY),
+    ("AER/DoctorVisits", "visits", QUANTITY),
+    ("AER/GSOEP9402", "school", CLASSES),
+    ("AER/HealthInsurance", "insurance", CLASSES),
+    ("AER/HousePrices", "price", QUANTITY),
+    ("AER/SwissLabor", "participation", CLASSES),
+    ("carData/Arrests", "released", CLASSES),
+    ("DAAG/headInjury", "clinically.important.brain.injury", CLASSES),
+    ("dslabs/olive", "area", CLASSES, "region"),
+    ("Ecdat/Benefits", "ui", CLASSES),
+    ("Ecdat/Hedonic", "mv", QUANTITY),
+    ("Ecdat/HI", "whi", CLASSES),
+    ("Ecdat/Workinghours", "hours", QUANTITY),
+    ("ISLR/Auto", "mpg", QUANTITY),
+    ("ISLR/Credit", "Balance", QUANTITY),
+    ("ISLR/Wage", "logwage", QUANTITY, "wage"),
+    ("MASS/biopsy", "class", CLASSES),
+    ("modeldata/biomass", "HHV", QUANTITY, "dataset"),
+    ("modeldata/lending_club", "Class", CLASSES),
+    ("modeldata/pd_speech", "class", CLASSES),
+    ("openintro/births14", "weight", QUANTITY, "lowbirthweight"),
+]
 #: These are run again among simulated columns of noise.
-BURIED = ["ISLR/Carseats", "ISLR/OJ", "modeldata/car_prices"]
+BURIED = ["AER/HousePrices", "AER/SwissLabor", "Ecdat/Hedonic"]
 
 Case = tuple[str, pd.DataFrame, pd.Series, str]
 
@@ -147,6 +172,8 @@ def main(which: str = "fresh", madelon_path: str = "") -> None:
     with threadpool_limits(1):
         if which == "design":
             show(iter([real(*t) for t in DESIGN] + [madelon(p) for p in [madelon_path] if p]))
+        elif which == "seen":
+            show(real(*table) for table in SEEN)
         else:
             show(real(*table) for table in FRESH)
             show(buried(*real(*table)) for table in FRESH if table[0] in BURIED)

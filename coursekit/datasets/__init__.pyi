@@ -26,6 +26,7 @@ from .real import wine as wine
 from .search import decoy as decoy
 from .search import shift_and_spread as shift_and_spread
 from .search import tangled as tangled
+from .spreadsheet import drifting_prices as drifting_prices
 from .spreadsheet import messy_clinic as messy_clinic
 from .stroke import stroke_recovery as stroke_recovery
 from .stroke import stroke_study as stroke_study

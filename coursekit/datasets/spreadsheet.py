@@ -1,4 +1,4 @@
-"""A simulated table with the faults that real ones have."""
+"""Simulated tables with the faults that real ones have."""
 
 import numpy as np
 import pandas as pd
@@ -40,3 +40,13 @@ def messy_clinic(n: int = 300, seed: int = 0) -> Dataset:
     X.insert(0, "record", 1001 + np.arange(n))
     y = pd.Series(np.where(ill[rows], "ill", "well"), name="diagnosis")
     return Dataset(X, y, "Simulated: a clinic's spreadsheet, faults included.")
+
+
+def drifting_prices(n: int = 600, seed: int = 0) -> Dataset:
+    """Simulate two sales a day. A price follows the item's size, and a market that wanders."""
+    check_count("n", n, 20)
+    size, steps, noise = np.random.default_rng(seed).normal(size=(3, n))
+    market = steps.cumsum()
+    price = 50 + 4 * size + 5 * (market - market.mean()) / market.std() + noise
+    X = pd.DataFrame({"day": np.arange(n) // 2, "size": (10 + size).round(2)})
+    return Dataset(X, pd.Series(price.round(2), name="price"), "Simulated: sales in a market.")

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.ensemble import ExtraTreesClassifier, ExtraTreesRegressor, GradientBoostingRegressor
 from sklearn.preprocessing import minmax_scale, scale
+from sklearn.utils.class_weight import compute_sample_weight
 
 import coursekit as ck
 
@@ -52,15 +53,16 @@ class Training:
         forest = (ExtraTreesClassifier if classifies else ExtraTreesRegressor)(
             30, max_features=min(len(sources), max(10, len(sources) // 3), 60), max_leaf_nodes=128,
             max_depth=16, min_samples_leaf=3, random_state=self.seed,
-            **({"class_weight": "balanced"} if classifies else {}),
         )  # fmt: skip
         return self.by_importance(forest, Z, sources)
 
     def by_importance(self, trees: Any, Z: Matrix, sources: Indices) -> Indices:
         """Fit the trees, and rank each column by the importance of all its features."""
-        y = self.y.codes if self.task == "classification" else scale(self.y - self.y[0])
+        classifies = self.task == "classification"
+        y = self.y.codes if classifies else scale(self.y - self.y[0])
+        weights = compute_sample_weight("balanced", y) if classifies else None
         # Trees round to seven digits, so the offset and the unit have to go first.
-        trees.fit(np.asfortranarray(minmax_scale(Z - Z[0]), np.float32), y)
+        trees.fit(np.asfortranarray(minmax_scale(Z - Z[0]), np.float32), y, weights)
         columns, place = np.unique(sources, return_inverse=True)
         return columns[ck.ranked(np.bincount(place, np.nan_to_num(trees.feature_importances_)))]
 
@@ -112,8 +114,8 @@ def by_boosting(rows: Training, k: int) -> Indices:
     if len(at) > SHORTLIST:
         at = np.flatnonzero(np.isin(rows.sources, rows.by_forest[: max(k, 60)]))
     boosting = GradientBoostingRegressor(
-        n_estimators=40, learning_rate=0.2, max_depth=4, min_samples_leaf=5, max_features=0.3,
-        subsample=min(0.7, 1000 / len(rows.y)), random_state=rows.seed,
+        n_estimators=40, learning_rate=0.2, max_depth=4, min_samples_leaf=10, max_features=0.3,
+        subsample=min(0.7, 1500 / len(rows.y)), random_state=rows.seed,
     )  # fmt: skip
     return rows.by_importance(boosting, dense(rows.Z[:, at]), rows.sources[at])
 

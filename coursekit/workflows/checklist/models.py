@@ -88,7 +88,7 @@ def _kernel(Z: Matrix, classes: int, seed: int) -> Steps:
 def _trees(Z: Matrix, classes: int, seed: int) -> Steps:
     if classes > 2:  # boosting would grow its trees once for each class
         forest = ensemble.ExtraTreesClassifier(
-            40, max_features=0.5, min_samples_leaf=1 + len(Z) // 1000, random_state=seed
+            40, max_features=0.5, min_samples_leaf=2 + len(Z) // 5000, random_state=seed
         )
         return [("scale", StandardScaler()), ("model", forest)]
     boosting = (

@@ -42,7 +42,14 @@ def chosen_columns(study: Study, method: Method, k: int, seed: int) -> pd.Series
         Z, study.y, select, None, groups=study.units, seed=seed,
         bootstraps=BOOTSTRAPS, task=task, progress=silent,
     )  # fmt: skip
-    return pd.Series(again.frequencies[features(columns)], list(columns))
+    # A randomised method can have a bad run. If the run on all the rows is less typical than most
+    # bootstraps are, the most typical of those takes its place. None agrees with itself.
+    counts = again.frequencies * BOOTSTRAPS
+    runs = [(features(columns), counts / BOOTSTRAPS)]
+    runs += [(list(subset), (counts - 1) / (BOOTSTRAPS - 1)) for subset in again.subsets if subset]
+    agreement = np.array([shares[run].mean() for run, shares in runs])
+    typical = runs[0 if agreement[0] >= np.median(agreement) else agreement.argmax()][0]
+    return pd.Series(again.frequencies[typical], sources[typical])
 
 
 def fitted_pipeline(study: Study, columns: list[int], contest: Contest, method: Method) -> Pipeline:
