@@ -20,17 +20,18 @@ from .models import KERNEL, LINEAR, Balanced, Model, Steps
 from .read import Study
 
 SIZES = (1, 2, 3, 5, 8, 12, 20, 30, 50, 100)
-NEGLIGIBLE = 0.005  #: of the gain over guessing: too little to be worth another column
+#: Shares of the gain over guessing: a loss too small to be worth a column, and too large to risk.
+LEAST, MOST = 0.005, 0.05
 Candidate = tuple[str, int]  #: a method's name, and the number of columns
 
 
-def simplest(scores: Matrix, negligible: float) -> int:
+def simplest(scores: Matrix, least: float, most: float) -> int:
     """The first candidate that is not clearly behind the best."""
     # scores has a row for each fold, and a column for each candidate, from simple to complex.
     best = scores.mean(axis=0).argmax()
     behind = scores[:, [best]] - scores  # fold by fold, so that a hard fold cancels out
     error = behind.std(axis=0, ddof=1) / np.sqrt(len(scores))
-    close_enough = behind.mean(axis=0) <= np.maximum(error, negligible)
+    close_enough = behind.mean(axis=0) <= np.clip(error, least, most)
     return np.flatnonzero(close_enough)[0]
 
 
@@ -96,7 +97,7 @@ class Comparison:
         )
         scores = np.array([[self.scores[s][c] for c in in_order] for s in splits])
         gain = max(max(means.values()) - self.measure.guessing, 0)
-        return in_order[simplest(scores, NEGLIGIBLE * gain)]
+        return in_order[simplest(scores, LEAST * gain, MOST * gain)]
 
     def best(self) -> Candidate:
         """The candidate with the highest mean score."""

@@ -118,8 +118,8 @@ class Encoder(TransformerMixin, BaseEstimator):
     """Give the `numbers` columns with their gaps filled, then a 0/1 column for each of `marks`.
 
     Each of `cycles` adds a sine and a cosine, which say where in the year, week or day a date is.
-    A gap gets the training rows' median. A value is kept within one range's width of their
-    range, so that one mistyped number can't throw a prediction arbitrarily far.
+    A gap gets the training rows' median. A value is kept within two widths of their usual
+    range, so that one mistyped number can't spoil the fit, or throw a prediction far.
     """
 
     cycles: Sequence[Cycle] = ()  # a stored pipeline may lack the attribute
@@ -131,9 +131,14 @@ class Encoder(TransformerMixin, BaseEstimator):
         values = X.take(self.numbers, axis=1)
         values[:, np.isnan(values).all(axis=0)] = 0
         in_order, present = np.sort(values, axis=0), len(X) - np.isnan(values).sum(axis=0)
-        places = np.array([0 * present, (present - 1) // 2, present // 2, present - 1])
-        low, below, above, high = np.take_along_axis(in_order, places, axis=0)  # NaN sorts last
-        self.medians_, self.limits_ = (below + above) / 2, (2 * low - high, 2 * high - low)
+        # Counted from each end: the extreme, the first past a few strays, and the middle.
+        middle = (present - 1) // 2
+        places = np.array([0 * present, np.minimum(1 + present // 300, middle), middle])
+        lows = np.take_along_axis(in_order, places, axis=0)  # NaN sorts last
+        highs = np.take_along_axis(in_order, present - 1 - places, axis=0)
+        low, high = np.where(lows[1] < highs[1], [lows[1], highs[1]], [lows[0], highs[0]])
+        self.medians_ = (lows[2] + highs[2]) / 2
+        self.limits_ = low - 2 * (high - low), high + 2 * (high - low)
         return self
 
     def transform(self, X: Matrix) -> Matrix:

@@ -47,7 +47,7 @@ class Inspection:
         if unknown := sorted({*trust} - {*self.source.names, self.source.target}):
             raise ValueError(f"trust names {unknown}, and X has no such columns.")
         self.trusted = {j for j, name in enumerate(self.source.names) if name in trust}
-        self.may_group = study.units.max() + 1 == len(study.y) and study.time is None
+        self.may_group = not self.source.related
         self.found: dict[str, Problem] = {}
         self.doubts: list[Doubt] = []
 

@@ -94,7 +94,13 @@ def _class_fit(x: Vector, y: Labels, by_value: bool, d: int) -> float:
     np.add.at(counts, (cells, y), 1)
     # Luck fits so well with a chance of about exp(-n I), times the ways to label the cells.
     surprise = len(y) * mutual_info_score(None, None, contingency=counts) - len(counts) * np.log(C)
-    return (counts / counts.sum(axis=0)).max(axis=1).sum() / C * (surprise > np.log(100 * d))
+    counts = counts[counts.sum(axis=1) > 1]
+    sizes = counts.sum(axis=0)
+    if surprise < np.log(100 * d) or sizes.sum() < len(y) / 2 or not sizes.all():
+        return 0
+    # Each row is classified by the other rows of its cell, so it can't vote for itself.
+    rivals = np.sort(counts / sizes, axis=1)[:, [-2]]
+    return np.sum(counts / sizes * ((counts - 1) / sizes > rivals)) / C
 
 
 def _fit(x: Vector, y: Vector, by_value: bool) -> float:

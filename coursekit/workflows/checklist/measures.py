@@ -87,9 +87,11 @@ class Measure:
         # With no miss at all, resampling would show no doubt at all.
         error = max(np.nanstd(again), 1 / len(rows) if self.study.classifies else 0)
         lucky, in_units = 0, rows[np.argsort(units, kind="stable")]
-        for _ in range(SHUFFLES):
+        for done in range(1, SHUFFLES + 1):
             shuffled = np.argsort(rng.permutation(count)[units] + rng.random(len(rows)))
             lucky += not exceeds(score, self(predictions[shuffled], in_units))
+            if lucky == 20:  # luck explains it, and more shuffles won't change that
+                return Estimate(score, float(error), lucky / done)
         return Estimate(score, float(error), (lucky + 1) / (SHUFFLES + 1))
 
 

@@ -41,6 +41,7 @@ class Source:
         index: the rows' names.
         target: the target's name.
         file: the file's name, if the table knows it.
+        related: whether the user said how the rows are related, by groups or by time.
     """
 
     values: Any
@@ -54,6 +55,7 @@ class Source:
     index: pd.Index
     target: str
     file: str | None
+    related: bool
 
     def text(self, j: int, value: float) -> str:
         """A value of one column, as the user would know it."""
@@ -155,6 +157,7 @@ def read(
             return check_column(table, table.iloc[:, names.index(value)], option)
         return check_column(X, value, option)
 
+    related = groups is not None or time is not None
     columns = np.flatnonzero(np.array(names) != groups) if isinstance(groups, str) else np.arange(d)
     groups = np.arange(n) if groups is None else pd.factorize(given("groups", groups))[0]
     time = None if time is None else _moments(given("time", time))
@@ -172,7 +175,7 @@ def read(
         header=header, names=names,
         index=X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(n),
         target="y" if target is None else str(target),
-        file=getattr(X, "attrs", {}).get("file"),
+        file=getattr(X, "attrs", {}).get("file"), related=related,
     )  # fmt: skip
     return Study(source, np.arange(n), columns, groups, time)
 

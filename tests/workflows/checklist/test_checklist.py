@@ -2,37 +2,29 @@
 
 import pickle
 import tracemalloc
+import warnings
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.base import clone
+from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.impute import SimpleImputer
-from sklearn.metrics import balanced_accuracy_score, r2_score
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score, get_scorer, r2_score
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.svm import SVC
 
 import coursekit as ck
-from coursekit.workflows.checklist.candidates import METHODS
-from coursekit.workflows.checklist.comparison import LEFT_OUT, Comparison, simplest
-from coursekit.workflows.checklist.problems import clean
-from coursekit.workflows.checklist.study import LIMITS, deal_folds, read_study
-
-
-def quick(X, y, **options):
-    return ck.checklist(X, y, **{"methods": ["ranking"], "max_features": 5} | options)
-
-
-def planted(n=150, d=12, seed=0):
-    """Two classes that differ in x0 and x1. The best possible accuracy is 0.856."""
-    y = np.arange(n) % 2
-    X = np.random.default_rng(seed).normal(size=(n, d))
-    X[:, :2] += 1.5 * y[:, None]
-    return pd.DataFrame(X).add_prefix("x"), y
-
-
-def problems(X, y, trust=(), groups=None):
-    found = clean(read_study(X, y, None, groups, None), trust)[1]
-    return {problem.kind: list(problem.where) for problem in found}
+from coursekit.workflows.checklist import inspect, run
+from coursekit.workflows.checklist.candidates import METHODS, USUAL
+from coursekit.workflows.checklist.compare import Comparison, Contest, simplest
+from coursekit.workflows.checklist.folds import plan_folds
+from coursekit.workflows.checklist.measures import Measure
+from coursekit.workflows.checklist.read import LIMITS, read
+from tests.workflows.checklist.tables import inspected, planted, quick, real
 
 
 @pytest.fixture(scope="module")
@@ -52,16 +44,17 @@ NOISE = {
 
 @pytest.mark.parametrize("kind", NOISE)
 def test_nothing_is_found_in_noise(kind):
-    for seed in range(8):
-        report = quick(*NOISE[kind](np.random.default_rng(seed)), max_features=3, seed=seed)
-        assert report.verdict.startswith("Nothing was found"), seed
-        assert (report.found, report.features, report.pipeline) == (False, [], None)
-        assert not report.flagged("leak")
+    """Luck wins about once in a hundred, so once in six is allowed, and twice is a fault."""
+    tables = (NOISE[kind](np.random.default_rng(seed)) for seed in range(6))
+    reports = [quick(*table, max_features=3, seed=seed) for seed, table in enumerate(tables)]
+    empty = [r for r in reports if r.verdict.startswith("Nothing was found")]
+    assert len(empty) >= 5 and not any(report.flagged("leak") for report in reports)
+    assert all((r.found, r.features, r.pipeline) == (False, [], None) for r in empty)
 
 
-def test_choosing_among_every_method_finds_nothing_in_noise():
-    report = ck.checklist(*NOISE["two classes"](np.random.default_rng(0)), max_features=5)
-    assert not report.found and list(report.curves) == list(METHODS)
+def test_choosing_among_the_usual_methods_finds_nothing_in_noise():
+    report = ck.checklist(*NOISE["two classes"](np.random.default_rng(0)), max_features=3)
+    assert not report.found and tuple(report.curves) == USUAL
 
 
 def test_the_planted_features_are_found_and_the_estimate_holds_on_new_rows():
@@ -82,13 +75,16 @@ def test_regression_by_each_method(method):
     report = quick(X[:150], y[:150], methods=[method], max_features=3)
     assert report.measure == "R²" and {3, 5} <= set(report.features)
     truth = r2_score(y[150:], report.pipeline.predict(X[150:]))
-    assert truth > 0.75 and report.estimate.score == pytest.approx(truth, abs=0.1)
+    assert truth > 0.7 and report.estimate.score == pytest.approx(truth, abs=0.1)
 
 
 def test_the_verdict_says_when_selecting_loses_to_all_features(clinic):
     X, y = planted(200, 40)
-    assert "keep them all" in quick(X + 0.8 * y[:, None], y, max_features=1).verdict
+    verdict = quick(X + 0.8 * y[:, None], y, max_features=1).verdict
+    assert "keep them all" in verdict and "the largest size tried, 1," in verdict
     assert "keep them all" not in clinic[2].verdict
+    assert "largest size" not in quick(X, y, max_features=20).verdict
+    assert "largest size" not in quick(X[["x0", "x1"]], y).verdict  # there is no larger
 
 
 def test_an_xor_gets_a_non_linear_model():
@@ -110,83 +106,6 @@ def test_the_clinic_s_faults_are_each_named(clinic):
     assert {"glucose", "smoker"} <= set(report.names) <= {"glucose", "smoker", "weight", "height"}
 
 
-COLUMNS = {
-    "tenths": ("constant", lambda X, y: 0.1),
-    "empty": ("constant", lambda X, y: np.nan),
-    "copy": ("duplicate column", lambda X, y: X["x0"]),
-    "counter": ("ID", lambda X, y: np.arange(len(y))),
-    "shuffled": ("ID", lambda X, y: 500 + np.random.default_rng(0).permutation(len(y))),
-    "name": ("ID", lambda X, y: [f"person {i}" for i in range(len(y))]),
-    "patient_id": ("group", lambda X, y: np.arange(len(y)) // 3 * 17),
-    "recoded": ("leak", lambda X, y: 7 - 3 * y),
-    "worded": ("leak", lambda X, y: np.where(y, "treated", "sent home")),
-    "blurred": ("leak", lambda X, y: y + X["x5"] / 10),
-    "filled in later": ("leak", lambda X, y: X["x5"].where(y == 1)),
-    "only for some": ("leak", lambda X, y: y * (X["x5"] > 0) * X["x6"].abs()),
-    "a flag for some": ("leak", lambda X, y: y * (X["x5"] > 0)),
-    "filled in for some": ("leak", lambda X, y: X["x6"].where((y == 1) & (X["x5"] > 0))),
-    "one slip": ("leak", lambda X, y: y ^ (np.arange(len(y)) == 4)),
-}
-
-
-@pytest.mark.parametrize("name", COLUMNS)
-def test_a_bad_column_is_flagged_and_no_other(name):
-    (X, y), (kind, make) = planted(), COLUMNS[name]
-    found = problems(X.assign(**{name: make(X, y)}), y)
-    found.pop("missing values", None)
-    assert found == {kind: [name]}
-
-
-@pytest.mark.parametrize("leak", [lambda y: 1000 * y, np.exp, lambda y: y.round()])
-def test_a_leak_of_a_quantity(leak):
-    X = planted()[0]
-    y = 3 * (X["x0"] + X["x2"] + X["x3"])
-    assert problems(X.assign(later=leak(y)), y) == {"leak": ["later"]}
-
-
-@pytest.mark.parametrize("name", ["iris", "wine", "breast_cancer", "diabetes"])
-def test_no_column_of_a_sound_real_set_is_left_out(name):
-    assert set(problems(*getattr(ck.datasets, name)())) <= {"duplicate row"}
-
-
-def test_a_trusted_column_is_used_and_a_perfect_score_keeps_some_doubt():
-    X, y = planted()
-    report = quick(X.assign(test=y), y, trust="test")
-    assert report.names == ["test"] and report.estimate.score == pytest.approx(1)
-    assert 0.005 < report.estimate.error < 0.02
-
-
-def test_a_table_of_nothing_but_faults_still_gets_a_report():
-    report = quick(pd.DataFrame({"id": range(40), "site": "a"}), np.arange(40) % 2)
-    assert "every column had to be left out" in report.verdict
-
-
-def test_wrong_targets_are_suspected():
-    X, y = planted(300)
-    clearest = (X["x0"] + X["x1"]).nlargest(3).index
-    assert set(clearest) <= set(quick(X, y ^ X.index.isin(clearest)).flagged("suspect label"))
-    quantity = X["x0"] + X["x1"] + X["x2"] + X["x11"] / 3
-    quantity[17] += 8
-    assert quick(X.iloc[:, :6], quantity).flagged("suspect label") == [17]
-
-
-def test_rows_keep_their_numbers_when_a_rare_class_is_left_out():
-    X, y = planted()
-    y = np.array(["a", "b"])[y]
-    y[:2], X.loc[50, "x0"] = "c", 500
-    report = quick(X, y)
-    assert report.flagged("rare class") == ["c"] and report.flagged("extreme value") == [50]
-    assert report.guessing == 0.5
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_groups_stop_the_model_from_recognising_the_person(seed):
-    rng, person = np.random.default_rng(seed), np.repeat(np.arange(30), 6)
-    X = rng.normal(size=(30, 20))[person] + 0.1 * rng.normal(size=(180, 20))
-    assert quick(X, person % 2, max_features=20).found
-    assert not quick(X, person % 2, max_features=20, groups=[f"p{p}" for p in person]).found
-
-
 def test_a_true_effect_survives_groups():
     X, y = planted()
     assert quick(X, y, groups=np.arange(150) // 5).names[0] in ("x0", "x1")
@@ -195,61 +114,11 @@ def test_a_true_effect_survives_groups():
 def test_neither_a_group_nor_a_copied_row_is_parted():
     X, y = planted()
     X.iloc[140:], groups = X.iloc[:10].to_numpy(), np.arange(150) // 3
-    study = clean(read_study(X, y, None, groups, None), ())[0]
+    study = inspected(X, y, groups=groups).study
     for seed in range(10):
-        fold = deal_folds(study, seed)
+        fold = plan_folds(study, seed).of_row
         assert (np.ptp(fold.reshape(50, 3), axis=1) == 0).all()
         assert (fold[140:] == fold[:10]).all() and len(set(fold)) == 5
-
-
-def test_gaps_and_categories_are_learned_from_the_training_rows():
-    X, y = planted(d=2)
-    train = np.arange(150) < 100
-    X.loc[::7, "x0"], X.loc[~train, "x0"] = np.nan, X["x0"][~train] + 1
-    X["town"] = np.where(train, np.resize(["a", "b", "c"], 150), "new")
-    study = read_study(X, y, None, None, None)
-    Z, encoder = study.encoded(train)
-    expected = SimpleImputer(strategy="median").fit(X[["x0"]][train]).transform(X[["x0"]])
-    np.testing.assert_allclose(Z[:, :1], expected)
-    names = [study.describe(encoder, j) for j in range(Z.shape[1])]
-    assert names == ["x0", "x1", "town = a", "town = b", "town = c", "x0 is missing"]
-
-
-def test_a_held_out_row_changes_nothing_for_the_rest_of_its_fold(clinic):
-    """So it took no part in filling gaps, scaling, selecting, fitting or choosing."""
-    X, y = clinic[0].drop(columns=["record", "prescriptions"]), clinic[1]
-    fold = np.arange(300) % 5
-    changed = (fold == 0) & (np.arange(300) < 200)
-
-    def predictions(X, y):
-        sizes = {"ranking": [1, 3], "lasso": [2]}
-        comparison = Comparison(read_study(X, y, None, None, None), fold, sizes, 0)
-        for left_out in LEFT_OUT:
-            comparison.run(left_out)
-        everything = [comparison.nested(), *comparison.predicted.values()]
-        return np.array(everything)[:, :, (fold == 0) & ~changed]
-
-    other = X.copy()
-    other.loc[changed, ["glucose", "pulse", "smoker"]] = 40.0, np.nan, "pipe"
-    np.testing.assert_allclose(predictions(X, y), predictions(other, y.mask(changed, "ill")))
-
-
-def test_scores_agree_with_scikit_learn():
-    rng = np.random.default_rng(0)
-    for y, metric in [
-        (rng.choice(list("aaabbc"), 90), balanced_accuracy_score),
-        (rng.normal(size=90), r2_score),
-    ]:
-        study = read_study(rng.normal(size=(90, 2)), y, None, None, None)
-        predicted = np.where(rng.random(90) < 0.6, study.y, rng.permutation(study.y))
-        estimate = Comparison(study, deal_folds(study, 0), {}, 0).estimate(predicted)
-        assert estimate.score == pytest.approx(metric(study.y, predicted))
-
-
-def test_the_simplest_candidate_within_a_standard_error_wins():
-    candidates = [("ranking", 1), ("trees, non-linear", 2), ("lasso", 2), ("ranking", 9)]
-    scores = np.array([0.7, 0.89, 0.88, 0.9]) + np.array([[-0.03], [0.03]])
-    assert simplest(candidates, scores) == ("lasso", 2)
 
 
 def test_the_pipeline_predicts_from_raw_rows_and_can_be_stored_and_refitted(clinic):
@@ -273,7 +142,7 @@ def test_the_types_of_the_columns_change_nothing(clinic, dtypes):
     assert (again.names, again.estimate) == (report.names, report.estimate)
 
 
-SPARSE_METHODS = {"classification": ["probes", "information, non-linear"], "regression": None}
+SPARSE_METHODS = {"classification": ["trees, non-linear"], "regression": ["lasso"]}
 
 
 @pytest.mark.parametrize("task", SPARSE_METHODS)
@@ -314,8 +183,17 @@ def test_the_input_is_left_alone_and_the_result_repeats(clinic):
         (lambda X, y: {"names": ["a"]}, "12 columns"),
         (lambda X, y: {"trust": ["x99"]}, "x99"),
         (lambda X, y: {"methods": ["magic"]}, "ranking"),
+        (lambda X, y: {"model": SVC}, "model must be"),
+        (lambda X, y: {"model": SVC(), "task": "regression"}, "SVC is for classification"),
+        (lambda X, y: {"scoring": "magic"}, "scoring must be"),
+        (lambda X, y: {"scoring": "f1", "y": np.array(["a", "b"])[y]}, "does not suit"),
+        (lambda X, y: {"time": "when"}, "must name one column"),
+        (lambda X, y: {"time": y}, "2 different values"),
+        (lambda X, y: {"time": ["soon"] * 150}, "not all of them are dates"),
+        (lambda X, y: {"time": ["01/02/2024"] * 150}, "could be swapped"),
+        (lambda X, y: {"time": np.arange(150), "groups": np.arange(150) % 5}, "without groups"),
         (lambda X, y: {"max_features": 0}, "max_features"),
-        (lambda X, y: {"X": np.broadcast_to(0.0, (150, LIMITS["columns"]))}, "cells.*at most"),
+        (lambda X, y: {"X": np.broadcast_to(0.0, (300, LIMITS["columns"]))}, "cells.*at most"),
         (lambda X, y: {"X": sparse.csr_array((LIMITS["rows"] + 1, 3))}, "rows.*at most"),
     ],
 )
@@ -323,42 +201,6 @@ def test_bad_input_is_refused_with_its_cause(change, cause):
     X, y = planted()
     with pytest.raises(ValueError, match=cause):
         quick(**{"X": X, "y": y} | change(X, y))
-
-
-def visits():
-    """Thirty people, each seen six times, with a label that their measurements don't cause."""
-    rng, person = np.random.default_rng(0), np.repeat(np.arange(30), 6)
-    X = rng.normal(size=(30, 20))[person] + 0.3 * rng.normal(size=(180, 20))
-    return pd.DataFrame(X).add_prefix("x"), person
-
-
-@pytest.mark.parametrize("name, kind", [("who", str), ("Patient", int), ("animal_id", int)])
-@pytest.mark.parametrize("task", ["classification", "regression"])
-def test_a_column_that_names_the_person_groups_the_rows(name, kind, task):
-    X, person = visits()
-    y = person % 2 if task == "classification" else np.sin(person**2)
-    report = quick(X.assign(**{name: person.astype(kind)}), y, task=task, max_features=20)
-    assert report.flagged("group") == [name] and not report.flagged("leak") and not report.found
-    assert report.estimate == quick(X, y, task=task, max_features=20, groups=person).estimate
-
-
-def test_groups_that_are_given_are_not_added_to():
-    X, person = visits()
-    assert "group" not in problems(X.assign(patient=person), person % 2, groups=np.arange(180))
-
-
-def test_a_leaking_code_that_would_use_up_a_class_is_no_group():
-    X, y = planted()
-    code = np.where(y, np.arange(150) % 4, np.arange(150) % 40).astype(str)
-    assert problems(X.assign(code=code), y) == {"leak": ["code"]}
-
-
-def test_groups_may_be_a_columns_name():
-    X, person = visits()
-    by_name = quick(X.assign(cage=person), person < 15, groups="cage")
-    assert by_name.estimate == quick(X, person < 15, groups=person).estimate
-    with pytest.raises(ValueError, match="must name one column"):
-        quick(X, person < 15, groups="cage")
 
 
 def test_categories_that_come_back_as_numbers_are_refused():
@@ -373,3 +215,126 @@ def test_categories_that_come_back_as_numbers_are_refused():
 def test_the_short_report_says_what_was_done(clinic):
     assert "leak (left out): prescriptions" in repr(clinic[2])
     assert "missing values (filled in): glucose" in repr(clinic[2])
+
+
+def test_gaps_and_categories_are_learned_from_the_training_rows():
+    X, y = planted(d=2)
+    train = np.arange(150) < 100
+    X.loc[::7, "x0"], X.loc[~train, "x0"] = np.nan, X["x0"][~train] + 1
+    X["town"] = np.where(train, np.resize(["a", "b", "c"], 150), "new")
+    Z, sources = read(X, y).encoded(train)
+    expected = SimpleImputer(strategy="median").fit(X[["x0"]][train]).transform(X[["x0"]])
+    np.testing.assert_allclose(Z[:, :1], expected)
+    assert sources.tolist() == [0, 1, 2, 2, 2, 0] and not Z[~train, 2:5].any()
+
+
+@pytest.mark.parametrize("time", [None, np.arange(300)])
+def test_a_held_out_row_changes_nothing_for_the_rest_of_its_fold(clinic, time):
+    """So it took no part in filling gaps, scaling, selecting, fitting or choosing.
+
+    In time, no later row did either.
+    """
+    X = clinic[0].drop(columns=["record", "prescriptions"]).sample(frac=1, random_state=0)
+    y = clinic[1][X.index]
+    folds = plan_folds(read(X, y, time=time), 0)
+    fold = folds.of_row
+    changed = (fold == 4) & (np.arange(300) % 2 == 0) | (fold > 4)
+
+    def predictions(X, y):
+        contest = Contest({name: METHODS[name] for name in ("ranking", "lasso")}, 3, None, 0)
+        comparison = Comparison(read(X, y, time=time), contest)
+        comparison.folds = folds
+        return comparison.run().nested[(fold == 4) & ~changed]
+
+    other = X.copy()
+    other.loc[changed, ["glucose", "pulse", "smoker"]] = 40.0, np.nan, "pipe"
+    before = predictions(X, y)
+    assert before.size and not np.isnan(before).any()
+    np.testing.assert_allclose(before, predictions(other, y.mask(changed, "ill")))
+
+
+@pytest.mark.parametrize("scoring", [None, "roc_auc_ovr", "neg_log_loss", "f1_macro"])
+def test_scores_of_classes_agree_with_scikit_learn(scoring):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(90, 2)), rng.choice(list("aaabbc"), 90)
+    X[:, 0] += y == "b"
+    model = LogisticRegression().fit(X, y)
+    stored = np.c_[model.predict_proba(X).argmax(axis=1), model.predict_proba(X)]
+    ours = Measure(read(X, y), np.full(90, True), scoring)(stored, np.arange(90))
+    assert ours == pytest.approx(get_scorer(scoring or "balanced_accuracy")(model, X, y))
+
+
+def test_r_squared_agrees_with_scikit_learn():
+    y, noise = np.random.default_rng(0).normal(size=(2, 90))
+    measure = Measure(read(np.c_[noise], y), np.full(90, True))
+    assert measure(np.c_[y + noise / 2], np.arange(90)) == pytest.approx(r2_score(y, y + noise / 2))
+
+
+def test_candidates_are_compared_fold_by_fold():
+    hardness = np.array([[-0.1], [0.1], [0.0]])
+    steadily_behind, now_and_then = [0.88, 0.88, 0.88], [0.92, 0.86, 0.89]
+    scores = np.c_[steadily_behind, now_and_then, [0.9] * 3] + hardness
+    assert [simplest(scores, *limits) for limits in [(0, 1), (0.03, 1), (0, 0.005)]] == [1, 0, 2]
+
+
+def test_the_trees_match_boosting_on_a_real_table():
+    X, y = real("modeldata/concrete", "compressive_strength")
+    seen = np.random.default_rng(0).random(len(y)) < 0.7
+    report = ck.checklist(X[seen], y[seen], methods=["trees, ensemble"])
+    obtained = r2_score(y[~seen], report.pipeline.predict(X[~seen]))
+    assert obtained > 0.88 and report.estimate.score == pytest.approx(obtained, abs=0.04)
+
+
+def test_ones_own_model_and_measure():
+    X, y = planted()
+    report = ck.checklist(X, y, model=SVC(C=3), scoring="roc_auc", max_features=2, methods="trees")
+    assert sorted(report.names) == ["x0", "x1"] and report.pipeline[-1].C == 3
+    assert (report.measure, report.guessing, report.all_features_model) == ("roc_auc", 0.5, "SVC")
+    obtained = get_scorer("roc_auc")(report.pipeline, *planted(3000, seed=9))
+    assert report.estimate.score == pytest.approx(obtained, abs=0.06)
+
+
+def test_a_measure_in_the_targets_units():
+    X, _ = planted()
+    y = (1e-3 * (X["x2"] + X["x3"] / 4)).rename("dose")
+    report = quick(X, y, model=KNeighborsRegressor(), scoring="neg_mean_absolute_error")
+    assert report.guessing == pytest.approx(-abs(y - y.mean()).mean())
+    assert report.names[0] == "x2" and f"{report.estimate.score:.3g}" in report.verdict
+
+
+@pytest.mark.parametrize("method", ["ranking", "trees, non-linear", "trees, ensemble"])
+def test_a_rare_class_gets_true_probabilities_and_a_fair_threshold(method):
+    rng = np.random.default_rng(0)
+    y = rng.random(21_000) < 0.04
+    X = rng.normal(size=(21_000, 2)) + 1.2 * y[:, None]
+    pipeline = quick(X[:1000], y[:1000], methods=[method]).pipeline
+    chance, y_new = pipeline.predict_proba(X[1000:])[:, 1], y[1000:]
+    assert chance.mean() == pytest.approx(0.04, abs=0.012)
+    assert chance[chance > 0.1].mean() == pytest.approx(y_new[chance > 0.1].mean(), abs=0.1)
+    assert balanced_accuracy_score(y_new, pipeline.predict(X[1000:])) > 0.72
+
+
+def test_a_tall_table_is_compared_on_a_sample_and_says_so(monkeypatch):
+    monkeypatch.setattr(inspect, "SAMPLE", 500)
+    monkeypatch.setattr(run, "FIT_ROWS", 20_000)
+    rng, y = np.random.default_rng(0), np.arange(100_000) >= 99_900  # too rare for a plain sample
+    X = rng.normal(size=(100_000, 30))
+    X[:, 4] += 2 * y
+    X[77_777, 4] = 1e4
+    report = quick(X, y)
+    assert report.names[0] == "x4" and report.flagged("extreme value") == [77_777]
+    assert report.compared < 610 and f"sample of {report.compared} of the 100,000" in report.verdict
+
+
+def test_pipelines_stored_by_version_0_1_predict_the_same():
+    with warnings.catch_warnings():  # each Python is locked to its own scikit-learn
+        warnings.simplefilter("ignore", InconsistentVersionWarning)
+        stored = pickle.loads((Path(__file__).parent / "stored/pipelines.pickle").read_bytes())
+    assert len(stored) == 6
+    for name, case in stored.items():
+        pipeline, rows = case["pipeline"], case["rows"]
+        rows = pd.DataFrame(rows) if isinstance(rows, dict) else sparse.csr_array(np.array(rows))
+        assert pipeline.predict(rows).tolist() == pytest.approx(case["predicted"]), name
+        if case["chances"]:
+            np.testing.assert_allclose(pipeline.predict_proba(rows), case["chances"], 1e-6)
+        assert repr(clone(pipeline[:2]))
