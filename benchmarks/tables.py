@@ -6,6 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
@@ -30,6 +31,22 @@ def reviews(_: Path) -> Callable[[], Any]:
     return partial(ck.checklist, *ck.datasets.reviews())
 
 
+def _curved(n: int, d: int) -> Callable[[], Any]:
+    X = np.random.default_rng(0).normal(size=(n, d + 1))
+    y = X[:, 0] * X[:, 1] + np.sin(2 * X[:, 2]) + X[:, 3:12].sum(axis=1) / 3 + X[:, d] / 2
+    return partial(ck.checklist, X[:, :d], y)
+
+
+def middling(_: Path) -> Callable[[], Any]:
+    """`checklist`, 5,000 × 50, a simulated quantity"""
+    return _curved(5000, 50)
+
+
+def tall(_: Path) -> Callable[[], Any]:
+    """`checklist`, 1,000,000 × 30, a simulated quantity"""
+    return _curved(1_000_000, 30)
+
+
 def wide_file(scratch: Path) -> Callable[[], Any]:
     """`load_table`, a CSV of 100 × 10,000"""
     X, y = ck.datasets.two_gaussians(100, 2, 9998)
@@ -50,5 +67,5 @@ def row(case: Callable[[Path], Callable[[], Any]]) -> list[str]:
 def main() -> None:
     """Print the table."""
     with new_processes() as pool:
-        rows = pool.map(row, [classes, quantity, reviews, wide_file])
+        rows = pool.map(row, [classes, quantity, reviews, middling, tall, wide_file])
         print_table(["Call", "One thread", "Default threads", "Peak MB"], rows)

@@ -47,6 +47,6 @@ def drifting_prices(n: int = 600, seed: int = 0) -> Dataset:
     check_count("n", n, 20)
     size, steps, noise = np.random.default_rng(seed).normal(size=(3, n))
     market = steps.cumsum()
-    price = 50 + 4 * size + 5 * (market - market.mean()) / market.std() + noise
+    price = 50 + 5 * size + 3 * (market - market.mean()) / market.std() + noise
     X = pd.DataFrame({"day": np.arange(n) // 2, "size": (10 + size).round(2)})
     return Dataset(X, pd.Series(price.round(2), name="price"), "Simulated: sales in a market.")

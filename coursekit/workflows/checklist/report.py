@@ -120,9 +120,7 @@ class Report(Frozen):
         if not self.found and everything.beats(self.guessing):
             remarks.append(f"But all the columns together do predict: {self.figure(everything)}.")
         if self.found and loss > 2 * hypot(ours.error, everything.error):
-            remarks.append(
-                f"Selecting costs {self.number(loss)}: if only the score matters, keep them all."
-            )
+            remarks.append("That loss is more than luck: if only the score matters, keep them all.")
         if self.at_limit:
             remarks.append(
                 f"The best score came at the largest size tried, {self.at_limit}, so more columns "

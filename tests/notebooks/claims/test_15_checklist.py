@@ -1,26 +1,43 @@
 """What lesson 15 and its exercises say, over many samples."""
 
+from contextlib import chdir
 from itertools import product
 from math import comb
 
 import numpy as np
 import pytest
+from scipy.stats import sem
 
 import coursekit as ck
-from tests.notebooks.running import ROOT, run
+from coursekit.workflows.checklist import compare
+from tests.notebooks.running import ROOT, cells, run
 
 SEEDS = range(10)
+LESSON = ROOT / "lessons" / "15_checklist.ipynb"
 
 
 @pytest.fixture(scope="module")
-def lesson():
-    return run(ROOT / "lessons" / "15_checklist.ipynb")[0]
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lesson")
+
+
+@pytest.fixture(scope="module")
+def lesson(folder):
+    with chdir(folder):
+        return run(LESSON)[0]
 
 
 def test_the_numbers_worked_by_hand():
     assert (comb(10, 2), round(comb(6830, 2), -6)) == (45, 23_000_000)
     for m, mean in [(2, 81.5), (5, 82.8125)]:
         assert np.mean([max(scores) for scores in product([77, 83], repeat=m)]) == mean
+
+
+def test_the_paired_example():
+    large, small = np.array([[0.70, 0.80, 0.90], [0.67, 0.78, 0.86]])
+    errors = [round(sem(scores), 3) for scores in (large, small, large - small)]
+    assert errors == [0.058, 0.055, 0.006] and round(0.03 / sem(large - small)) == 5
+    assert (compare.LEAST, compare.MOST) == (0.005, 0.05)
 
 
 def test_the_index_beats_weight_and_height():
@@ -89,7 +106,7 @@ def test_several_good_genes_seldom_come_back(lesson):
 
 
 def test_twenty_genes_do_about_as_well_as_all(lesson):
-    report = ck.checklist(*lesson["tissues"], methods=["ranking"], max_features=20)
+    report = lesson["genes_report"]
     assert report.estimate.score > report.all_features.score - 0.03
 
 
@@ -97,6 +114,7 @@ def test_fifty_words_come_close_to_the_vocabulary(lesson):
     words, reviews = lesson["words"], lesson["reviews"]
     assert len(words.names) == 50 and {"not", "but", "was"} <= set(words.names[:5])
     assert 0 < words.all_features.score - words.estimate.score < 0.04
+    assert "the largest size tried, 50" in words.verdict
     counts = dict(zip(reviews.names, np.ravel((reviews.X > 0).sum(axis=0))))
     assert np.mean([counts[word] == 1 for word in words.flagged("duplicate column")]) > 0.95
 
@@ -108,7 +126,26 @@ def test_the_clinic_looks_perfect_and_is_not(lesson):
     assert (report.flagged("ID"), report.flagged("leak")) == (["record"], ["prescriptions"])
     assert lesson["accuracy"]([0]) > 0.98 and lesson["accuracy"]([1]) == 1
     assert 0.65 < report.estimate.score < 0.85
-    assert ck.checklist(X, y, trust=["prescriptions"], methods=["ranking"]).estimate.score > 0.995
+    assert [question.estimate.score > 0.95 for question in report.questions] == [True, True]
+
+
+def test_the_future_is_harder_than_the_past():
+    for seed in SEEDS[:3]:
+        sales = ck.datasets.drifting_prices(seed=seed)
+        past, future = (
+            ck.checklist(*sales, time=time, methods=["trees, ensemble"]).estimate.score
+            for time in (None, "day")
+        )
+        assert past > 0.85 and future < past - 0.05
+
+
+def test_the_report_is_kept_even_if_nothing_was_found(lesson, folder, tmp_path, capsys):
+    assert "Predicting Diagnosis" in (folder / "checklist-report.html").read_text("utf-8")
+    (cell,) = (cell for cell in cells(LESSON, "code") if "report.save" in cell)
+    noise = np.random.default_rng(0).normal(size=(40, 3))
+    with chdir(tmp_path):
+        exec(cell, {"report": ck.checklist(noise, np.arange(40) % 2, methods=["ranking"])})
+    assert "no pipeline" in capsys.readouterr().out and list(tmp_path.iterdir())
 
 
 def test_a_leak_in_two_columns_is_missed():
