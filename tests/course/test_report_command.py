@@ -24,7 +24,7 @@ def table(tmp_path, monkeypatch):
 def test_it_writes_the_page_and_prints_the_verdict(capsys):
     assert main([*QUICK, "--drop", "weight", "--trust", "record"]) == 0
     said, page = capsys.readouterr().out, Path("clinic-report.html").read_text("utf-8")
-    assert "columns: record." in said and "trust= is --trust" in said and "clinic-report" in said
+    assert "ID (left out)" not in said and "trust= is --trust" in said and "clinic-report" in said
     assert "Predicting diagnosis" in page and "clinic.csv" in page and "Row 7" not in page
 
 

@@ -37,7 +37,7 @@ def as_frame(X: Table) -> Any:
 def categories(frame: pd.DataFrame) -> dict[int, list[Any]]:
     """The values of each column that doesn't hold numbers, in order of appearance."""
     numbers = ("integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty")
-    others = (j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "biuf")
+    others = (j for j, dtype in enumerate(frame.dtypes) if dtype.kind not in "biufm")
     return {
         j: frame.iloc[:, j].dropna().unique().tolist()
         for j in others
@@ -58,7 +58,9 @@ def coded(frame: pd.DataFrame, levels: Mapping[int, list[Any]], dates: Mapping[i
         if j in dates:
             values[:, j] = _days_or_refusal(frame.iloc[:, j], dates[j])
             continue
-        column = frame.iloc[:, j].astype(object)
+        column = frame.iloc[:, j]
+        is_duration = column.dtype.kind == "m" and j not in levels
+        column = (column / pd.Timedelta(days=1) if is_duration else column).astype(object)
         if j in levels and _lost_its_text(column, levels[j]):
             raise ValueError(
                 f"Column {column.name!r} held text, such as {levels[j][0]!r}, and now holds "

@@ -290,6 +290,13 @@ def test_a_date_gives_the_season_and_the_weekday():
         pipeline.predict(pd.DataFrame({"day": ["soon"]}))
 
 
+def test_a_duration_is_a_number():
+    X, y = planted()
+    X["x0"] = pd.to_timedelta(X["x0"], unit="D")
+    report = quick(X, y)
+    assert "x0" in report.names and report.pipeline.score(X, y) > 0.8
+
+
 def test_every_flag_has_evidence():
     found = inspected(*ck.datasets.messy_clinic()).problems
     assert len(found) == 5 and all(len(p.where) == len(p.evidence) for p in found)
