@@ -2,7 +2,7 @@
 
 import os
 import re
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,9 @@ READING: dict[str, dict[str, Any]] = {
     "missing": {"nargs": "+", "metavar": "TEXT", "help": "further spellings of 'no value'"},
     "text": {"nargs": "+", "metavar": "COLUMN", "help": "columns to keep exactly as typed"},
     "drop_unlabelled": {"action": "store_true", "help": "leave out the rows that have no target"},
+    "skip_lines": {"nargs": "+", "type": int, "metavar": "LINE", "help": "lines to leave out"},
+    "samples": {"choices": ["rows", "columns"], "help": "which way the samples run"},
+    "row_labels": {"action": BooleanOptionalAction, "help": "whether rows begin with a label"},
 }
 CHECKING: dict[str, dict[str, Any]] = {
     "task": {"choices": ["classification", "regression"], "help": "if the target could be either"},

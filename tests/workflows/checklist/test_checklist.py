@@ -142,7 +142,7 @@ def test_the_types_of_the_columns_change_nothing(clinic, dtypes):
     assert (again.names, again.estimate) == (report.names, report.estimate)
 
 
-SPARSE_METHODS = {"classification": ["trees, non-linear"], "regression": ["lasso"]}
+SPARSE_METHODS = {"classification": ["information, non-linear"], "regression": ["lasso"]}
 
 
 @pytest.mark.parametrize("task", SPARSE_METHODS)
