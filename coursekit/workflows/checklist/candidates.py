@@ -155,6 +155,7 @@ METHODS = {
     ),
 }
 USUAL = ("ranking", "lasso", "trees, non-linear", "trees, ensemble")
+USUAL_IF_SPARSE = USUAL[:3]  #: there the ensemble would take half of the time, for a shortlist
 USUAL_FOR_OWN_MODEL = ("ranking", "lasso", "trees")
 
 

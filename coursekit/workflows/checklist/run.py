@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn import config_context
 from sklearn.base import is_classifier, is_regressor
 from sklearn.exceptions import UndefinedMetricWarning
@@ -15,7 +16,7 @@ from threadpoolctl import threadpool_limits
 from ...methods.inputs import check_choice, check_count
 from ...methods.results import reporter
 from ...methods.types import Progress, Table, Target, Task
-from .candidates import METHODS, USUAL, USUAL_FOR_OWN_MODEL, Method
+from .candidates import METHODS, USUAL, USUAL_FOR_OWN_MODEL, USUAL_IF_SPARSE, Method
 from .compare import Comparison, Contest
 from .inspect import Doubt, Inspection, sampled
 from .models import own_model
@@ -61,8 +62,8 @@ def checklist(
         trust: columns to take at face value, although they look like an ID, a leak or the time
             order. The target's name keeps its wild values.
         max_features: the most columns to try, up to 200.
-        methods: the methods to compare. By default "ranking", "lasso", "trees, non-linear" and
-            "trees, ensemble".
+        methods: the methods to compare. By default "ranking", "lasso", "trees, non-linear" and,
+            unless X is sparse, "trees, ensemble".
         model: a scikit-learn estimator to select for, in place of the checklist's own models.
         scoring: a scikit-learn scorer or its name, in place of balanced accuracy or R².
 
@@ -74,8 +75,11 @@ def checklist(
     check_count("max_features", max_features, 1, 200)
     check_count("seed", seed, 0, 2**32 - 1)
     task = task if model is None else _task_of(model, task)
-    contest = Contest(_methods(methods, model), max_features, scoring, seed)
     study = read(X, y, task, groups, time, names)
+    usual: Sequence[str] = USUAL_IF_SPARSE if sparse.issparse(study.values) else USUAL
+    usual = usual if model is None else USUAL_FOR_OWN_MODEL
+    methods = usual if methods is None else methods
+    contest = Contest(_methods(_many(methods), model), max_features, scoring, seed)
     # The fits are many and small, and threads only get in each other's way.
     with (
         config_context(skip_parameter_validation=model is None),
@@ -162,9 +166,7 @@ def _classes(inspection: Inspection) -> tuple[Any, ...]:
     return np.unique(labels if inspection.study.classifies else [], return_counts=True)
 
 
-def _methods(names: Sequence[str] | None, model: Any) -> dict[str, Method]:
-    usual = USUAL if model is None else USUAL_FOR_OWN_MODEL
-    names = usual if names is None else _many(names)
+def _methods(names: list[str], model: Any) -> dict[str, Method]:
     for name in names or [""]:
         check_choice("Each of methods", name, METHODS)
     own = {} if model is None else {"model": own_model(model)}
