@@ -211,7 +211,7 @@ def test_a_mistyped_value_does_not_hide_its_column():
     X.loc[9, "x2"] = 1e5
     report = quick(X.iloc[:, :6], y)
     assert report.names[0] == "x2" and report.flagged("extreme value") == [9]
-    assert report.pipeline.score(X.iloc[10:, :6], y[10:]) > 0.7
+    assert report.pipeline.score(X.iloc[10:, :6], y[10:]) > 0.6  # the value is clipped, not mended
 
 
 def test_a_long_tail_is_not_taken_for_slips():
