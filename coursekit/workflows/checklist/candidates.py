@@ -94,8 +94,7 @@ def by_method(name: str, rows: Training, k: int) -> Indices:
     # A category is many features, so k columns may take more than k of them.
     most = min(k + len(sources) - len(set(sources)), 2 * k, len(sources))
     picked = getattr(ck, name)(Z, rows.y, most, task=rows.task, progress=silent)
-    growing = hasattr(picked, "of_size") and picked.subset
-    subsets = [picked.of_size(size) for size in range(1, most + 1)] if growing else [picked.subset]
+    subsets = [picked.of_size(size) for size in range(1, most + 1) if picked.subset]
     return np.r_[sources[[j for subset in subsets for j in subset]], by_correlation(rows, k)]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
+from ...methods.arithmetic import within_one_error
 from ...methods.inputs import constant_columns, dense
 from ...methods.results import silent
 from ...methods.types import Indices, Matrix, Subset
@@ -31,8 +32,8 @@ def simplest(scores: Matrix, least: float, most: float) -> int:
     best = scores.mean(axis=0).argmax()
     behind = scores[:, [best]] - scores  # fold by fold, so that a hard fold cancels out
     error = behind.std(axis=0, ddof=1) / np.sqrt(len(scores))
-    close_enough = behind.mean(axis=0) <= np.clip(error, least, most)
-    return np.flatnonzero(close_enough)[0]
+    allowed = np.clip(error, least, most)
+    return within_one_error(scores.mean(axis=0), allowed)  # the first that is at most this behind
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from scipy import sparse
 from ...methods.inputs import constant_columns
 from ...methods.types import Indices, Vector
 from .folds import FOLDS, spans_enough
-from .leaks import Leak, leaks
 from .problems import KINDS, Problem, problem
 from .read import Study
 from .related import class_sizes, first_alike, grouped_by, look_alikes, original_rows, tied
 from .suspects import out_of_range, stragglers
+from .too_good import Leak, leaks
 
 SAMPLE = 5_000  #: the most rows on which the methods are compared
 CLASS_SAMPLE = 200  #: a sample holds this many rows of each class, if there are so many
