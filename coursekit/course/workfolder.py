@@ -82,7 +82,9 @@ def update(folder: Path, source: Path, solutions: bool = True) -> Changes:
     if is_source(folder):
         raise ValueError(f"{folder} is in the course's sources. Choose a work folder outside them.")
     record, changes = _read_record(folder), Changes()
-    originals = {name: (source / name).read_bytes() for name in _files(source) if "/." not in name}
+    # A lesson that was run among the sources leaves checkpoints there, and may leave a report.
+    ours = [name for name in _files(source) if "/." not in name and not name.endswith(".html")]
+    originals = {name: (source / name).read_bytes() for name in ours}
     handed_out = dict(record)
     if not solutions:
         _withdraw(folder, originals, record, changes)

@@ -45,6 +45,12 @@ def test_an_upgrade_adds_refreshes_and_keeps(folders):
     assert update(work, source) == Changes(added=[B])
 
 
+def test_a_report_left_among_the_sources_is_not_handed_out(folders):
+    source, work = folders
+    (source / "lessons" / "checklist-report.html").write_text("someone's data")
+    assert update(work, source) == Changes()
+
+
 def test_running_a_notebook_is_not_a_change(folders):
     source, work = folders
     notebook = nbformat.read(work / A, 4)
