@@ -19,7 +19,8 @@ TALLEST_DEMO = """() => {
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
 def test_every_demo_and_slide_fits_and_nothing_is_broken(page, address, lesson):
     page.set_viewport_size(LAPTOP)
-    open_notebook(page, address, f"lessons/{lesson.name}")
+    # Without reset, every earlier lesson would be opened and typeset again.
+    open_notebook(page, f"{address}&reset", f"lessons/{lesson.name}")
     run_all(page)
     assert 0 < page.evaluate(TALLEST_DEMO) <= 1
     page.set_viewport_size({"width": 1280, "height": 720})
