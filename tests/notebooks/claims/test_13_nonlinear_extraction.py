@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
+from sklearn.manifold import Isomap
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import coursekit as ck
 from coursekit.methods.extraction.lattice import neighbourhood, som_update
+from coursekit.methods.extraction.scaling import relax
 from tests.notebooks.running import ROOT, run
 
 SEEDS = range(15)
@@ -31,6 +33,19 @@ def test_the_numbers_worked_by_hand():
     assert hook - hook[0] == pytest.approx([0, 1, 4, 8])
     roads, H = np.array([[0, 1, 1, 1], [1, 0, 2, 2], [1, 2, 0, 2], [1, 2, 2, 0]]), np.eye(4) - 1 / 4
     assert np.linalg.eigvalsh(-H @ roads**2 @ H / 2) == pytest.approx([-0.25, 0, 2, 2])
+
+
+def test_the_three_towns():
+    z, mistaken = np.c_[[-2.0, -1, 3]], np.c_[[-2.0, -1, 2]]
+    D = abs(z - z.T)
+    first = -(D**2) / 2
+    second = first - first.mean(axis=0)
+    assert first.mean(axis=0).round(2).tolist() == [-4.33, -2.83, -6.83]
+    assert second.mean(axis=1).round(2).tolist() == [0.33, 1.83, -2.17]
+    assert second - second.mean(axis=1, keepdims=True) == pytest.approx(z @ z.T)
+    moved = relax(D, mistaken, abs(mistaken - mistaken.T))
+    # The library also slides the map to mean 0, which changes no distance.
+    assert (moved + mistaken.mean()).ravel().round(2).tolist() == [-2.33, -1.33, 2.67]
 
 
 def test_the_distortion_of_the_wines(lesson):
@@ -77,11 +92,27 @@ def test_digits_hold_territories_on_the_map(lesson):
 
 
 def test_on_digits_curved_maps_beat_flat_ones_and_none_beats_the_pixels(lesson):
+    def accuracy(step, folds):
+        model = make_pipeline(step, KNeighborsClassifier())
+        return cross_val_score(model, lesson["pixels"], lesson["digit"], cv=folds).mean()
+
     for seed in range(3):
         folds = StratifiedKFold(5, shuffle=True, random_state=seed)
-        models = [make_pipeline(step, KNeighborsClassifier()) for step in lesson["steps"].values()]
-        scores = [
-            cross_val_score(model, lesson["pixels"], lesson["digit"], cv=folds).mean()
-            for model in models
-        ]
-        assert scores == sorted(scores)
+        scores = {name: accuracy(step, folds) for name, step in lesson["steps"].items()}
+        assert scores.pop("Isomap, scikit-learn") == pytest.approx(scores["Isomap, ours"], abs=0.03)
+        assert list(scores.values()) == sorted(scores.values())
+
+
+def test_scikit_learn_draws_the_same_maps_unless_neighbours_tie(lesson):
+    wines, scaling = lesson["wines"], lesson["scaling"]
+    theirs = ck.stress(wines, scaling.fit_transform(wines))
+    assert theirs == pytest.approx(lesson["stresses"]["stress"][1], abs=0.0005)
+    assert not hasattr(scaling, "transform")
+
+    def agree(X):
+        theirs = Isomap(n_neighbors=10).fit(X[:500]).transform(X)
+        return np.allclose(pdist(theirs), pdist(ck.isomap(X[:500], 2, neighbours=10).transform(X)))
+
+    pixels = lesson["pixels"]
+    assert not agree(pixels)
+    assert agree(pixels + np.random.default_rng(0).normal(0, 0.1, pixels.shape))
