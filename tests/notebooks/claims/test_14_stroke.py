@@ -8,12 +8,12 @@ import pandas as pd
 import pytest
 from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import GroupKFold, cross_val_score
+from sklearn.model_selection import GroupKFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import coursekit as ck
-from coursekit.methods.signals.measures import trace_measures
+from coursekit.methods.signals.measures import path_measures, trace_measures
 from tests.notebooks.running import ROOT, run
 
 SEEDS = range(3)
@@ -35,6 +35,9 @@ def assessed(seed):
 def test_the_numbers_worked_by_hand():
     found = trace_measures(np.array([0, 2, 1, 4, 4]), rate=1)
     expected = {"mean speed": 1.5, "top speed": 3, "roughness": 2.22, "onset": 1}
+    expected |= {"mean": 2.2, "spread": 1.6, "reversals": 2 / 3}
+    corner = np.array([[0.0, 3, 3], [0, 0, 4], [0, 0, 0]])
+    assert path_measures(corner)["detour"] == pytest.approx(1.4)
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=0.005)
     controls, patients = norm(0, 1).pdf, norm(2, 2).pdf
     assert controls([-2.57, 1.24]) == pytest.approx(patients([-2.57, 1.24]), rel=0.01)
@@ -85,9 +88,12 @@ def test_the_best_pair_does_worse_on_newcomers_and_misses_mild_patients(lesson):
 
 def test_the_chain_by_hand_is_the_one_assessed_and_uses_the_foot_as_a_clock(lesson):
     four = lesson["four"]
-    assert four.names == lesson["result"].picked.names and four.value > 0.9
+    assert four.names == lesson["result"].picked.names
+    quoted = [four.value, lesson["result"].unseen, lesson["result"].leaky]
+    assert quoted == pytest.approx([0.97, 0.80, 0.96], abs=0.005)
+    assert all(re.match("(drink|key) .*(thumb|index|middle)", name) for name in four.names)
     with_foot = [name for name in four.names if "foot" in name]
-    assert with_foot
+    assert len(with_foot) == 2
     assert all(re.search("(thumb|index|middle) .* & .* synchrony", name) for name in with_foot)
 
 
@@ -160,3 +166,13 @@ def test_on_the_real_recordings_six_features_beat_guessing_and_lose_to_all():
     assert len(found.picked.relevant) > 0.8 * 192
     swaps = [{a, b} in ({"IR", "ER"}, {"ABD", "FEL"}) for a, b in zip(y, found.predicted) if a != b]
     assert np.mean(swaps) > 0.5
+
+
+def test_scikit_learns_nearest_pipeline_agrees_with_ours(lesson):
+    W, y = lesson["W"], lesson["watch"].y
+    theirs, ours, _ = (make_pipeline(StandardScaler(), *s) for s in lesson["rivals"].values())
+    guesses = [cross_val_predict(model, W, y, **lesson["by_subject"]) for model in (theirs, ours)]
+    assert np.sum(guesses[0] != guesses[1]) == 1
+    for train, _ in GroupKFold(5).split(W, y, lesson["watch"].groups):
+        kept = [model.fit(W.iloc[train], y[train])[1].get_support() for model in (theirs, ours)]
+        assert kept[0].tolist() == kept[1].tolist()
