@@ -38,6 +38,7 @@ def test_the_paired_example():
     errors = [round(sem(scores), 3) for scores in (large, small, large - small)]
     assert errors == [0.058, 0.055, 0.006] and round(0.03 / sem(large - small)) == 5
     assert (compare.LEAST, compare.MOST) == (0.005, 0.05)
+    assert compare.simplest(np.c_[small, large], 0.0015, 0.015) == 1
 
 
 def test_the_index_beats_weight_and_height():
@@ -69,8 +70,8 @@ def test_a_family_of_words_beats_its_members(lesson):
 def test_wrong_labels_are_caught_and_true_ones_accused_more_and_more(lesson):
     def shares(label_noise, seed):
         y = lesson["relabelled"](label_noise, seed)
-        doubted, wrong = lesson["doubts"](lesson["genes"], y) > 1, y != lesson["tissue"]
-        return doubted[wrong].mean(), doubted[~wrong].mean()
+        suspect, wrong = lesson["distance_ratios"](lesson["genes"], y) > 1, y != lesson["tissue"]
+        return suspect[wrong].mean(), suspect[~wrong].mean()
 
     caught, accused = np.array([[shares(p, s) for p in (0.05, 0.2, 0.6)] for s in SEEDS]).T
     assert caught[1].min() > 0.9 and (np.diff(accused.mean(axis=1)) > 0.02).all()
@@ -126,6 +127,7 @@ def test_the_clinic_looks_perfect_and_is_not(lesson):
     assert (report.flagged("ID"), report.flagged("leak")) == (["record"], ["prescriptions"])
     assert lesson["accuracy"]([0]) > 0.98 and lesson["accuracy"]([1]) == pytest.approx(1)
     assert 0.65 < report.estimate.score < 0.85
+    assert abs(lesson["theirs"] - report.estimate.score) < 0.045
     assert [question.estimate.score > 0.95 for question in report.questions] == [True, True]
 
 
