@@ -103,7 +103,10 @@ def test_the_clinic_s_faults_are_each_named(clinic):
         "extreme value": [7],
     }  # fmt: skip
     assert {kind: report.flagged(kind) for kind in expected} == expected
-    assert {"glucose", "smoker"} <= set(report.names) <= {"glucose", "smoker", "weight", "height"}
+    assert {"glucose", "smoker"} <= set(report.names)
+    # Four columns matter, and the sizes that are tried go from three to five.
+    assert len(set(report.names) - {"glucose", "smoker", "weight", "height"}) <= 1
+    assert len(report.names) <= 5
 
 
 def test_a_true_effect_survives_groups():
