@@ -1,4 +1,4 @@
-"""The checklist and the reader of tables, each in a new process."""
+"""The checklist on large tables, each in a new process."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from threadpoolctl import threadpool_limits
 
 import coursekit as ck
@@ -47,13 +46,6 @@ def tall(_: Path) -> Callable[[], Any]:
     return _curved(1_000_000, 30)
 
 
-def wide_file(scratch: Path) -> Callable[[], Any]:
-    """`load_table`, a CSV of 100 × 10,000"""
-    X, y = ck.datasets.two_gaussians(100, 2, 9998)
-    pd.DataFrame(X.round(4)).add_prefix("x").assign(y=y).to_csv(scratch / "wide.csv", index=False)
-    return partial(ck.load_table, scratch / "wide.csv", target="y")
-
-
 def row(case: Callable[[Path], Callable[[], Any]]) -> list[str]:
     with TemporaryDirectory() as scratch:
         job = case(Path(scratch))
@@ -67,5 +59,5 @@ def row(case: Callable[[Path], Callable[[], Any]]) -> list[str]:
 def main() -> None:
     """Print the table."""
     with new_processes() as pool:
-        rows = pool.map(row, [classes, quantity, reviews, middling, tall, wide_file])
+        rows = pool.map(row, [classes, quantity, reviews, middling, tall])
         print_table(["Call", "One thread", "Default threads", "Peak MB"], rows)

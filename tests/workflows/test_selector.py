@@ -128,7 +128,9 @@ def test_scores_are_scikit_learns_and_a_search_of_subsets_has_none():
 
 
 @pytest.mark.parametrize(
-    "model", [ck.Selector(ck.anova_f, 2), ck.Extractor(ck.lda, 1), ck.MixtureBayes()], ids=repr
+    "model",
+    [ck.Selector(ck.anova_f, 2), ck.Extractor(ck.lda, 1), ck.MixtureBayes()],
+    ids=lambda model: type(model).__name__,
 )
 @pytest.mark.parametrize("fitted_before", [False, True])
 def test_after_a_failed_fit_it_is_not_fitted(model, fitted_before):
