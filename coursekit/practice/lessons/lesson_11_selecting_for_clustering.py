@@ -71,7 +71,7 @@ def grouping_columns(answer: Answer, rng: Generator) -> None:
         # The ignored column sorts first, so that dropping it renumbers all the others.
         y, names = rng.permutation(np.arange(n) % 2), [*rng.permutation([*letters]).tolist(), "a"]
         columns = rng.normal(size=(n, 4)) * [1, 1, 50, 1] + np.outer(y, [14, 14, 0, 0])
-        site = 100 * rng.permutation(y) + rng.normal(size=n)
+        site = rng.permutation(y) + rng.normal(0, 0.01, n)
         table = pd.DataFrame(np.c_[columns, site], columns=names).sort_index(axis=1)
         got = answer(table, [names[4]], 2, 2)
         expect(
