@@ -134,19 +134,17 @@ def test_a_lesson_runs_responds_and_reopens_with_its_pictures(laptop, address, s
     lesson = open_notebook(page, address, path)
     cells = nbformat.read(scratch / "work" / path, 4).cells
     lesson.locator(".jp-Cell").first.click()
-    for _ in range(1 + next(i for i, c in enumerate(cells) if "@ck.explore" in c.source)):
+    for _ in range(1 + next(i for i, c in enumerate(cells) if c.source.startswith("@ck.explore"))):
         page.keyboard.press("Shift+Enter")
-    controls, picture = (
-        lesson.locator(".ck-demo").first,
-        lesson.locator(".jp-RenderedImage img").first,
-    )
+    demo = lesson.locator(".jp-OutputArea:has(.noUi-base)").first
+    controls, picture = lesson.locator(".ck-demo").first, demo.locator(".jp-RenderedImage img")
     for part in (controls.locator(".noUi-base").first, picture):
         expect(part).to_be_in_viewport(ratio=0.99)
     expect(picture).to_have_attribute("alt", re.compile("spline"))
     assert picture.evaluate("p => p.naturalWidth >= p.width * devicePixelRatio")
 
     page.wait_for_timeout(2000)  # the page has come to rest
-    lesson.locator(".jp-RenderedImage").first.evaluate(WATCH_FRAMES)
+    demo.locator(".jp-RenderedImage").evaluate(WATCH_FRAMES)
     for act in (
         lambda: drag(page, controls.locator(".noUi-handle").first, 80, steps=30),
         controls.get_by_text("New sample").click,
