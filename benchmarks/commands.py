@@ -1,6 +1,7 @@
 """What a person waits for: help, a first cell, a check, a key press, and a class's grades."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -95,7 +96,7 @@ def progress_rows(scratch: Path) -> Iterator[list[str]]:
                 open_notebook(page, address, f"lessons/{LESSONS[0].name}")
                 began = perf_counter()
                 command(page, "docmanager:open", path="home.md")
-                page.get_by_text("You have passed").wait_for()
+                page.get_by_text(re.compile(r"You have passed (all )?\d")).wait_for()
                 yield ["Opening the home page, likewise", duration(perf_counter() - began), "2 s"]
 
 

@@ -27,6 +27,7 @@ from sklearn.feature_selection import (
 )
 from sklearn.metrics import accuracy_score, make_scorer
 from sklearn.mixture import GaussianMixture
+from sklearn.model_selection import StratifiedKFold
 from sklearn.neighbors import NearestCentroid
 from sklearn.svm import SVC
 
@@ -152,10 +153,11 @@ def forward(job: str, goal: float, model: Any, twin: Any, k: int, d: int) -> Ite
 
     # Counting the right rows ranks subsets as accuracy does, and leaves no tie to rounding.
     right = make_scorer(accuracy_score, normalize=False)
-    theirs = SequentialFeatureSelector(twin, n_features_to_select=k, scoring=right)
+    same = {"scoring": right, "cv": StratifiedKFold(5, shuffle=True, random_state=0)}  # our folds
+    theirs = SequentialFeatureSelector(twin, n_features_to_select=k, **same)
     peers = {
         "scikit-learn": lambda: theirs.fit(X, y).get_support(True),
-        "mlxtend": lambda: MlxtendSelector(twin, k, scoring=right).fit(X, y).k_feature_idx_,
+        "mlxtend": lambda: MlxtendSelector(twin, k, **same).fit(X, y).k_feature_idx_,
     }
     for peer, search in peers.items():
         yield Race(job, peer, goal, ours, search, np.array_equal)
