@@ -84,7 +84,7 @@ def permutation_importance(
     table, y, task, named = _problem(X, y, model)
     check_count("repeats", repeats)
     check_choice("scoring", scoring, [None, *(ACCURACIES if task == "classification" else ["r2"])])
-    target = check_target(X, y, task) if task == "regression" else pd.factorize(y, sort=True)[0]
+    target = y if task == "regression" else pd.factorize(y, sort=True)[0]
     folds, rng = make_folds(X, target, task, cv, groups, seed), np.random.default_rng(seed)
     if task == "classification" and scoring is None:
         folds, scoring = evened(target, folds, seed), default_scoring(target)
